@@ -1,0 +1,1 @@
+"""Target concepts: labelled domains to learn in experiments."""

@@ -1,0 +1,1 @@
+"""Many seeded runs, their statistics, their figures and the verdicts on claims."""

@@ -1,0 +1,68 @@
+"""Estimates with 95% intervals."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import stats
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% interval. An exact result has `low == value == high`."""
+
+    value: float
+    low: float
+    high: float
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
+
+
+def exact(value: float) -> Estimate:
+    """A count or other result that has no sampling error."""
+    return Estimate(float(value), float(value), float(value))
+
+
+def mean(values: ArrayLike) -> Estimate:
+    """The mean of independent runs, with Student's interval. One run bounds nothing."""
+    sample = np.asarray(values, dtype=float)
+    centre = float(sample.mean())
+    if len(sample) < 2:
+        return Estimate(centre, -np.inf, np.inf)
+    half = float(stats.t.ppf(0.975, len(sample) - 1) * stats.sem(sample))
+    return Estimate(centre, centre - half, centre + half)
+
+
+def share(events: ArrayLike) -> Estimate:
+    """The share of runs in which something happened, with Wilson's interval."""
+    happened = np.asarray(events, dtype=bool)
+    low, high = stats.binomtest(int(happened.sum()), len(happened)).proportion_ci(method="wilson")
+    return Estimate(float(happened.mean()), float(low), float(high))
+
+
+def by_run(results: pd.DataFrame, value: str = "error", by: str = "method") -> pd.DataFrame:
+    """One row a run and one column a method, averaging over whatever else varies."""
+    return results.pivot_table(index="run", columns=by, values=value, sort=False)
+
+
+def difference(
+    results: pd.DataFrame, a: object, b: object, value: str = "error", by: str = "method"
+) -> Estimate:
+    """The mean of `a` minus `b`, paired by run."""
+    table = by_run(results, value, by)
+    return mean(table[a] - table[b])
+
+
+def bootstrap(
+    table: pd.DataFrame, statistic: Callable[[pd.DataFrame], float], resamples: int = 1000
+) -> Estimate:
+    """Any statistic of a table with one row a run, with a percentile interval over the runs."""
+    value = float(statistic(table))
+    if len(table) < 2:
+        return Estimate(value, -np.inf, np.inf)
+    picks = np.random.default_rng(0).integers(len(table), size=(resamples, len(table)))
+    values = [statistic(table.take(rows)) for rows in picks]
+    low, high = np.nanquantile(values, [0.025, 0.975], method="inverted_cdf")
+    return Estimate(value, float(low), float(high))

@@ -1,0 +1,1 @@
+"""Labels spent against error reached, beside scikit-activeml."""

@@ -1,0 +1,22 @@
+"""Progress bars that appear only for long work and leave nothing behind."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+
+def progress(items: Iterable[Any] | None, title: str, **options: Any) -> tqdm:
+    """A bar that shows after a second. Setting TQDM_DISABLE=1 in the environment hides it."""
+    return tqdm(items, title, leave=False, delay=1, **options)
+
+
+def chunked(
+    function: Callable[[np.ndarray], np.ndarray], X: np.ndarray, size: int = 16_384
+) -> np.ndarray:
+    """`function(X)`, computed `size` rows at a time so that memory stays bounded."""
+    if len(X) <= size:
+        return function(X)
+    starts = progress(range(0, len(X), size), "scoring", unit="chunk")
+    return np.concatenate([function(X[start : start + size]) for start in starts])

@@ -1,0 +1,169 @@
+"""A numba type for sixteen floats that move together: one SIMD lane for each network.
+
+Inside compiled code a `Lanes` value behaves as a float, and mixes with floats. LLVM maps it to one
+AVX-512 register, or splits it into as many narrower ones as the processor needs.
+"""
+
+import hashlib
+import math
+import operator
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 16
+_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+_INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
+
+INLINED: dict[str, Any] = {"forceinline": True, "error_model": "numpy"}
+inlined = numba.njit(**INLINED)
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """Zeros of shape (*shape, WIDTH), placed in memory where `pointer` needs them."""
+    size = math.prod(shape) * WIDTH
+    spare = np.zeros(size + WIDTH, np.float32)
+    start = -spare.ctypes.data // 4 % WIDTH
+    return spare[start : start + size].reshape(*shape, WIDTH)
+
+
+def compiled(function: Callable[..., Any], *constants: object) -> Callable[..., Any]:
+    """Compile a closure over `constants` once, and keep the machine code on disk.
+
+    numba watches only the function's own file and lets closures share a cache file, so the name
+    carries the constants and the source of everything here that gets inlined.
+    """
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    digest = hashlib.sha256(repr((constants, sources)).encode()).hexdigest()[:16]
+    function.__qualname__ = f"{function.__name__}_{digest}"
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+class Lanes(types.Type):
+    """The numba type of WIDTH single-precision floats."""
+
+
+_lanes = Lanes("Lanes")
+
+
+@register_model(Lanes)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _FLOATS)
+
+
+def _spread(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    """The value itself if it is `Lanes`, else a copy of it in every lane."""
+    if kind == _lanes:
+        return value
+    scalar = context.cast(builder, value, kind, types.float32)
+    first = builder.insert_element(_FLOATS(ir.Undefined), scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, _INTEGERS(None))
+
+
+def _binary(emit: Callable[..., Any]) -> Any:
+    """A function of two values, each `Lanes` or a number, from the instructions that make it."""
+
+    @intrinsic
+    def operation(_: Any, a: Any, b: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            pairs = zip(values, signature.args, strict=True)
+            return emit(builder, *(_spread(context, builder, *pair) for pair in pairs))
+
+        return _lanes(a, b), generate
+
+    return operation
+
+
+def _arithmetic(instruction: str, *operators: Any) -> None:
+    # "contract" lets a * b + c become one instruction. Nothing may be reordered.
+    operation = _binary(lambda code, a, b: getattr(code, instruction)(a, b, flags=["contract"]))
+    for symbol in operators:
+        overload(symbol, jit_options=INLINED)(
+            lambda a, b: (lambda a, b: operation(a, b)) if _lanes in (a, b) else None
+        )
+
+
+_arithmetic("fadd", operator.add, operator.iadd)
+_arithmetic("fsub", operator.sub, operator.isub)
+_arithmetic("fmul", operator.mul)
+_arithmetic("fdiv", operator.truediv)
+maximum = _binary(lambda code, a, b: code.select(code.fcmp_ordered(">", a, b), a, b))
+minimum = _binary(lambda code, a, b: code.select(code.fcmp_ordered("<", a, b), a, b))
+
+
+@intrinsic
+def splat(_: Any, value: Any) -> Any:
+    """A number, copied to every lane."""
+    return _lanes(value), lambda context, code, _, values: _spread(context, code, values[0], value)
+
+
+@intrinsic
+def any_below(_: Any, value: Any, limit: Any) -> Any:
+    """Whether some lane of `value` is under `limit`."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        below = builder.fcmp_ordered("<", values[0], _spread(context, builder, values[1], limit))
+        mask = ir.IntType(WIDTH)
+        return builder.icmp_unsigned("!=", builder.bitcast(below, mask), mask(0))
+
+    return types.boolean(value, limit), generate
+
+
+@intrinsic
+def pointer(_: Any, array: Any) -> Any:
+    """An array from `aligned_zeros`, as a flat sequence of `Lanes` with no bounds checks."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        return builder.bitcast(data, _FLOATS.as_pointer())
+
+    return types.CPointer(_lanes)(array), generate
+
+
+@intrinsic(prefer_literal=True)
+def scratch(_: Any, count: Any) -> Any:
+    """Room for a constant number of `Lanes`, which the compiler may keep in registers."""
+
+    def generate(context: Any, builder: Any, *_: Any) -> Any:
+        return cgutils.alloca_once(builder, _FLOATS, size=count.literal_value)
+
+    return types.CPointer(_lanes)(count), generate
+
+
+@intrinsic
+def _as_exponent(_: Any, value: Any) -> Any:
+    """The float whose exponent field is the lowest bits of `value`."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        bits = builder.shl(builder.bitcast(values[0], _INTEGERS), _INTEGERS([23] * WIDTH))
+        return builder.bitcast(bits, _FLOATS)
+
+    return _lanes(value), generate
+
+
+# Adding this rounds a float to an integer, and leaves that integer's biased exponent in the low bits.
+_ROUNDER = 1.5 * 2**23 + 127
+_LOG2_E = math.log2(math.e)
+
+
+@inlined
+def exp2(t: Any) -> Any:
+    """Two to the power t, for |t| < 126: a minimax polynomial times an integer power of two."""
+    whole = t + _ROUNDER
+    f = t - (whole - _ROUNDER)
+    square = f * f
+    high = (0.240222421 + 0.0555073374 * f) + square * (0.00967151266 + 0.00132647269 * f)
+    return ((1.0 + 0.693146978 * f) + square * high) * _as_exponent(whole)
+
+
+@inlined
+def sigmoid(z: Any) -> Any:
+    """The logistic function, flat beyond |z| = 20, where single precision has long since ended."""
+    return 1.0 / (1.0 + exp2(minimum(maximum(z, -20.0), 20.0) * -_LOG2_E))

@@ -45,7 +45,7 @@ class Rectangle:
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
         """Label the rows of `X`, shape (n, d)."""
-        return ((X >= self.low) & (X <= self.high)).all(axis=1).astype(int)
+        return ((self.low <= X) & (self.high >= X)).all(axis=1).astype(int)
 
     def error(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
         """The exact share of the domain that other rectangles get wrong.

@@ -21,7 +21,7 @@ def test_exact_error_matches_counting():
     target, X = Rectangle.cube(3), rng.random((40_000, 3))
     low, high = rng.uniform(-0.2, 0.6, (10, 3)), rng.uniform(0.4, 1.2, (10, 3))
     low[0], high[0] = np.inf, -np.inf
-    counted = (((X >= low[:, None]) & (X <= high[:, None])).all(axis=2) != target(X)).mean(axis=1)
+    counted = (((low[:, None] <= X) & (high[:, None] >= X)).all(axis=2) != target(X)).mean(axis=1)
     np.testing.assert_allclose(target.error(low, high), counted, atol=0.01)
 
 

@@ -36,9 +36,8 @@ def check(id: str, estimate: Estimate | Mapping[Any, Estimate]) -> None:
         raise ValueError(f"{id} was given no estimate. Pass one, or one for each part.")
     parts = {str(part): Estimate(*map(float, each)) for part, each in given.items()}
     finding = Finding(claims[id], parts)
-    ours = "; ".join(f"{part} {quote(finding, part)}".strip() for part in parts)
     # The parts go as a string because a notebook's own JSON cannot hold an infinite interval.
-    emit(box(finding), f"{id}: {finding.verdict}. {ours}", claim=id, parts=json.dumps(parts))
+    emit(box(finding), f"{id}: {summary(finding)}", claim=id, parts=json.dumps(parts))
 
 
 def quote(finding: Finding, part: str) -> str:
@@ -47,6 +46,12 @@ def quote(finding: Finding, part: str) -> str:
     return format(
         estimate.value if estimate.low == estimate.high else estimate, finding.claim.format
     )
+
+
+def summary(finding: Finding) -> str:
+    """The verdict and the estimates, on one line."""
+    ours = (f"{part}{': ' * bool(part)}{quote(finding, part)}" for part in finding.parts)
+    return f"{finding.verdict}. {'; '.join(ours)}"
 
 
 def badge(verdict: str, draft: bool = False) -> str:

@@ -32,6 +32,8 @@ def use_style() -> None:
             "axes.titlesize": 12,
             "font.family": "DejaVu Sans",
             "legend.frameon": False,
+            "legend.fontsize": 10.5,
+            "legend.labelspacing": 0.3,
             "legend.title_fontsize": 11,
             "lines.linewidth": 2,
         },
@@ -65,9 +67,9 @@ def curves(
         ax.plot(centre, color=shade, linestyle=_DASHES[used[shade] % 4], label=str(level))
         used[shade] += 1
         bands.append((centre.index, centre - half, centre + half, shade))
+    # A band that reaches zero would stretch a log axis without end.
+    floor = ax.dataLim.minposy / 2 if log else None
     for positions, low, high, shade in bands:
-        # A band that reaches zero would stretch a log axis without end.
-        floor = ax.dataLim.minposy / 2 if log else None
         ax.fill_between(positions, low.clip(lower=floor), high, color=shade, alpha=0.18, lw=0)
     ax.set(xlabel=x, ylabel=y)
     ax.grid(axis="y", color="0.92")

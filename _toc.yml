@@ -1,0 +1,54 @@
+format: jb-book
+root: index
+parts:
+  - caption: The 1994 paper
+    numbered: 1
+    chapters:
+      - file: notebooks/region
+      - file: notebooks/sampling
+      - file: notebooks/naive
+      - file: notebooks/sgnet
+      - file: notebooks/triangles
+      - file: notebooks/threshold
+      - file: notebooks/power
+      - file: notebooks/limits
+      - file: notebooks/sensitivity
+      - file: related
+  - caption: Using it today
+    numbered: 1
+    chapters:
+      - file: notebooks/committee
+      - file: notebooks/simulator
+      - file: notebooks/table
+      - file: guide/index
+        sections:
+          - file: guide/choosing
+          - file: guide/stopping
+          - file: guide/judging
+          - file: guide/journal
+          - file: guide/limits
+  - caption: Active learning with statistical models
+    numbered: 1
+    chapters:
+      - file: notebooks/variance
+      - file: notebooks/arm
+  - caption: Three more companions
+    numbered: 1
+    chapters:
+      - file: companions
+      - file: notebooks/vc
+      - file: notebooks/vq
+      - file: notebooks/links
+  - caption: Appendices
+    chapters:
+      - file: departures
+      - file: performance/index
+        sections:
+          - file: performance/scale
+          - file: performance/reference
+      - file: reference/index
+        sections:
+          - file: reference/sampler
+      - file: contributing
+      - file: provenance
+      - file: bibliography

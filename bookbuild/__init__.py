@@ -1,0 +1,1 @@
+"""Builds the book: executes the notebooks, gathers their claims and renders the site."""

@@ -1,0 +1,84 @@
+"""Stages the book's sources with the executed chapters, and renders them with Jupyter Book."""
+
+import shutil
+import subprocess
+import sys
+from itertools import chain
+from pathlib import Path
+
+import nbformat
+import yaml
+
+from bookbuild import cache, gate, includes
+from bookbuild.pages import page
+from bookbuild.project import BuildError, Job, Project
+
+DRAFT = "A preview, built from a sixth of the runs. Its figures and verdicts are drafts."
+
+
+def build(project: Project, draft: bool = False) -> Path:
+    """Render the site from the kept executions, and return its front page.
+
+    Fails on a Sphinx warning, an unmeasured claim or, unless it is a draft, an unlisted verdict.
+    """
+    jobs = [Job(project, name, draft) for name in project.chapters()]
+    if stale := [job.chapter for job in jobs if cache.changes(job)]:
+        raise BuildError(f"Execute these chapters first: {', '.join(stale)}.")
+    out = project.root / "_build" / ("preview" if draft else "")
+    findings = stage(project, jobs, out, draft)
+    complaints = render(out)
+    for job in jobs:  # a reader downloads the notebook as written, ready to run
+        if (download := out / "html/_sources/notebooks" / job.source.name).exists():
+            shutil.copy(job.source, download)
+    complaints += gate.miscounted(findings, project.claims())
+    if not draft:
+        complaints += gate.unlisted(findings)
+    if complaints:
+        raise BuildError("\n".join(complaints))
+    return out / "html/index.html"
+
+
+def stage(project: Project, jobs: list[Job], out: Path, draft: bool) -> gate.Findings:
+    """Write `out`/src and `out`/claims.json."""
+    src = out / "src"
+    shutil.rmtree(src, ignore_errors=True)
+    shutil.copytree(project.root / "book", src)
+    shutil.copy(project.root / "_toc.yml", src)
+    config = yaml.safe_load((project.root / "_config.yml").read_text(encoding="utf-8"))
+    if draft:
+        config["html"]["announcement"] = DRAFT
+    (src / "_config.yml").write_text(yaml.safe_dump(config))
+
+    claims = project.claims()
+    (src / "notebooks").mkdir()
+    for job in jobs:
+        nbformat.write(page(job, claims), src / "notebooks" / job.source.name)
+    findings = gate.gather(jobs, claims)
+    (out / "claims.json").write_text(gate.as_json(findings))
+    for name, text in chain(
+        includes.claims(project, findings, draft),
+        includes.figures(jobs),
+        includes.benchmarks(project),
+        includes.provenance(jobs),
+    ):
+        path = src / "_generated" / f"{name}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text + "\n", encoding="utf-8")
+    return findings
+
+
+def render(out: Path) -> list[str]:
+    """Render `out`/src to `out`/html from nothing, so that no warning hides in Sphinx's cache."""
+    work = out / "sphinx"
+    for folder in work, out / "html":
+        shutil.rmtree(folder, ignore_errors=True)
+    jupyter_book = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    options = ["--path-output", str(work), "--warningiserror", "--keep-going", "--quiet"]
+    command = [*jupyter_book, "build", str(out / "src"), *options]
+    home = Path(__file__).parent.parent  # where _config.yml finds bookbuild.mathjax
+    done = subprocess.run(command, cwd=home, capture_output=True, text=True, check=False)
+    if (work / "_build/html").exists():
+        (work / "_build/html").rename(out / "html")
+    if done.returncode:
+        return [f"Sphinx complains:\n{done.stderr.partition('Traceback')[0] or done.stderr}"]
+    return []

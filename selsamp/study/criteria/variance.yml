@@ -1,0 +1,71 @@
+- id: variance.accurate
+  claim: The mixture and LOESS foresee the change in their variance accurately
+  paper: Accurate for both
+  measure: correlation over candidates between the predicted and the actual change, mean of runs
+  criterion: {at_least: 0.8}
+  format: ".2f"
+  verdicts: [replicated]
+
+- id: variance.network_approximate
+  claim: The network foresees it less well
+  paper: Only approximate for a network
+  measure: the network's correlation minus the other learner's, paired by seed
+  criterion: {below: 0}
+  format: ".2f"
+  verdicts: [replicated]
+
+- id: variance.lowers_variance
+  claim: Choosing by expected variance lowers each learner's variance on the arm
+  paper: Significantly below random
+  measure: estimated variance at the last size, active over random, geometric mean paired by seed
+  criterion: {below: 1}
+  format: ".2f"
+  verdicts: [replicated]
+
+- id: variance.lowers_error
+  claim: It lowers their squared error too
+  paper: Significantly below random
+  measure: MSE at the last size, active over random, geometric mean paired by seed
+  criterion: {below: 1}
+  format: ".2f"
+  verdicts: [replicated]
+
+- id: variance.fewer_examples
+  claim: It saves at least a quarter of the examples
+  paper: Sharply fewer examples
+  measure: share of random sampling's examples with which active selection reaches the same mean MSE
+  criterion: {at_most: 0.75}
+  format: ".2f"
+  verdicts: [replicated]
+
+- id: variance.loess_beats_mixture
+  claim: Active LOESS is more accurate than the active mixture
+  paper: LOESS does best
+  measure: MSE at the last size, LOESS over mixture, geometric mean paired by seed
+  criterion: {below: 1}
+  format: ".2f"
+  verdicts: [replicated]
+
+- id: variance.loess_beats_network
+  claim: Active LOESS is more accurate than the active network
+  paper: LOESS does best
+  measure: MSE at the last size, LOESS over network, geometric mean paired by seed
+  criterion: {below: 1}
+  format: ".2f"
+  verdicts: [not replicated]
+
+- id: variance.cheaper
+  claim: A query costs the mixture and LOESS far less than the network
+  paper: Cheap for both, costly for a network
+  measure: CPU time to fit 500 examples from scratch and choose among 64 candidates, network over the other learner
+  criterion: {at_least: 2}
+  format: ".1f"
+  verdicts: [replicated]
+
+- id: variance.literal_width
+  claim: Active LOESS also wins when its width minimises the variance of the prediction alone
+  paper: Variance and MSE both significantly below random
+  measure: active over random, geometric mean paired by seed
+  criterion: {below: 1}
+  format: ".2f"
+  verdicts: [partly]

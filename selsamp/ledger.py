@@ -46,6 +46,7 @@ class Ledger:
         self.errors: dict[int, str] = {}
         self.answers: list[tuple[int, Label]] = []
         self.rounds: list[Round] = []
+        self.stop_reason: str | None = None
         self._cached = (-1, Examples([], self.points, np.empty(0)))
 
     def enter(
@@ -69,8 +70,9 @@ class Ledger:
 
     def fail(self, entry: int, error: str) -> None:
         """Record that the oracle could not label an entry."""
-        self.errors[entry] = error
-        self.pending.discard(entry)
+        if entry in self.pending:
+            self.errors[entry] = error
+            self.pending.remove(entry)
 
     def unlabelled(self) -> list[int]:
         """The entries that are pending or failed."""
@@ -79,6 +81,14 @@ class Ledger:
     def spent(self) -> int:
         """The number of queries answered or failed, which is what a budget counts."""
         return len(self.asked_in) - self.asked_in.count(ADDED) - len(self.pending)
+
+    def bought(self) -> int:
+        """The number of queries answered."""
+        return self.spent() - len(self.errors)
+
+    def ends(self) -> list[int]:
+        """How many answers had been given by the end of each round; the last is still open."""
+        return [*(each.start for each in self.rounds), len(self.answers)][1:]
 
     def examples(self, answers: int | None = None) -> Examples:
         """The labelled points now, or as they stood after that many answers."""

@@ -1,5 +1,6 @@
 """The sampler's own copy of the learner, fitted only when it is needed."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -20,7 +21,7 @@ FEW = 10
 cross-validation does, for instance."""
 
 
-class TooFewLabels(NotFittedError):
+class TooFewLabelsError(NotFittedError):
     """The learner cannot be fitted to the labels so far."""
 
 
@@ -33,6 +34,10 @@ class Model:
     """Clones and seeds a learner, and keeps it fitted to a ledger's labels."""
 
     def __init__(self, learner: Any, domain: Domain, ledger: Ledger, seed: int) -> None:
+        if learner is None:
+            from selsamp.learners.committee import SGCommittee  # Loads torch.
+
+            learner = SGCommittee()
         if isinstance(learner, type) or not hasattr(learner, "fit"):
             raise TypeError(
                 f"The learner must be a scikit-learn estimator such as SVC(), not {learner!r}."
@@ -42,11 +47,13 @@ class Model:
         names = [name for name in learner.get_params() if name.split("__")[-1] == "random_state"]
         self.template.set_params(**dict.fromkeys(names, state))
         self.regression = is_regressor(learner)
+        usual = "spread" if self.regression else "margin"
+        self.default_strategy: str = getattr(learner, "default_strategy", usual)
         self._learner = clone(self.template)
         self._takes_background = has_fit_parameter(learner, "background")
         self._domain = domain
         self._ledger = ledger
-        self._seed = seed
+        self.seed = seed
         self._fitted_at = -1
         self._doubt = (-1, np.nan)
 
@@ -83,14 +90,14 @@ class Model:
     @cached_property
     def reference(self) -> np.ndarray:
         """The fixed sample of the domain on which doubt is measured."""
-        return self._domain.sample(REFERENCE_POINTS, generator(self._seed, "reference"))
+        return self._domain.sample(REFERENCE_POINTS, generator(self.seed, "reference"))
 
-    def _share(self, fitted: Any) -> float:
+    def _share(self, fitted: Callable[[], Any]) -> float:
         if not has_doubt(self.template):
             return np.nan
         try:
             return float(in_doubt(fitted(), self.reference).mean())
-        except TooFewLabels:
+        except TooFewLabelsError:
             return 1.0
 
     def _needs_second_class(self, y: np.ndarray) -> bool:
@@ -100,12 +107,12 @@ class Model:
     def _fit(self, learner: Any, examples: Examples) -> Any:
         _, X, y = examples
         if not len(y):
-            raise TooFewLabels("there are no labels yet")
+            raise TooFewLabelsError("there are no labels yet")
         if self._needs_second_class(y):
-            raise TooFewLabels("fewer than two classes are known")
+            raise TooFewLabelsError("fewer than two classes are known")
         extra = {}
         if self._takes_background:
-            rng = generator(self._seed, "background", len(y))
+            rng = generator(self.seed, "background", len(y))
             extra["background"] = self._domain.sample(BACKGROUND_POINTS, rng)
         try:
             learner.fit(X.copy(), y.copy(), **extra)
@@ -116,5 +123,5 @@ class Model:
             # scikit-learn's error for a bad parameter is both a ValueError and a TypeError.
             if rarest >= FEW or isinstance(error, TypeError):
                 raise
-            raise TooFewLabels(f"the learner cannot be fitted yet: {error}") from error
+            raise TooFewLabelsError(f"the learner cannot be fitted yet: {error}") from error
         return learner

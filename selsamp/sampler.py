@@ -1,22 +1,46 @@
-"""The selective-sampling loop."""
+"""The selective-sampling loop: ask, tell, and run, which does both."""
 
-from typing import Any
+import os
+from concurrent.futures import Executor
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from selsamp import reports
+from selsamp.checks import check_domain, whole
+from selsamp.choosing import choose
 from selsamp.domains import Domain
 from selsamp.domains.points import as_points
-from selsamp.ids import paired
-from selsamp.labels import clean_classes, clean_values
-from selsamp.ledger import ADDED, Ledger, Round
-from selsamp.model import Model, TooFewLabels, generator
-from selsamp.strategies import Request, Strategy, lookup
-from selsamp.strategies.spread import Spread
+from selsamp.ids import aligned
+from selsamp.labels import as_list
+from selsamp.ledger import Ledger, Round
+from selsamp.model import Model
+from selsamp.oracle import Calls, Oracle, settle
+from selsamp.progress import progress
+from selsamp.records import Records
+from selsamp.stopping import Rule
+from selsamp.strategies import Strategy, lookup
 
 
 class SelectiveSampler:
-    """Chooses which points to label, and learns from the answers."""
+    """Chooses which points to label, and learns from the answers.
+
+    Parameters
+    ----------
+    domain
+        Where unlabelled points come from: a `Box`, `Pool`, `Distribution` or `Stream`.
+    learner
+        A learner from this package or any scikit-learn estimator; `SGCommittee()` by default.
+        The sampler works on a clone, whose `random_state` it sets from `seed`.
+    strategy
+        "random", "filter", "margin", "diverse", "spread", "variance" or a strategy object. By
+        default the learner's own; else "margin" for a classifier and "spread" for a regressor.
+    seed
+        The source of all randomness. The same seed and answers give the same queries.
+    journal
+        A file that gets each query and label as it happens. If it exists, the study resumes.
+    """
 
     def __init__(
         self,
@@ -24,104 +48,176 @@ class SelectiveSampler:
         learner: Any = None,
         strategy: str | Strategy | None = None,
         seed: int = 0,
-        journal: Any = None,
+        journal: str | os.PathLike[str] | None = None,
     ) -> None:
-        if learner is None:
-            from selsamp.learners.committee import SGCommittee
-
-            learner = SGCommittee()
-        self.domain, self.seed = domain, int(seed)
+        self.domain = check_domain(domain)
+        self.seed = whole("seed", seed, least=0)
         self._ledger = Ledger(len(domain.columns))
         self._model = Model(learner, domain, self._ledger, self.seed)
-        usual = "spread" if self._model.regression else "margin"
-        self.strategy = lookup(strategy or getattr(learner, "default_strategy", usual))
-        self._clean = clean_values if self._model.regression else clean_classes
+        self.template = self._model.template
+        self.strategy = lookup(self._model.default_strategy if strategy is None else strategy)
+        self._records = Records(domain, self._ledger, self._model.regression)
+        if journal is not None:
+            self._records.open(journal)
 
-    def ask(self, n):
-        ledger = self._ledger
-        number = len(ledger.rounds) + 1
-        request = Request(
-            n, self.domain, ledger, self._model.fitted, generator(self.seed, "ask", number)
+    def ask(self, n: int) -> pd.DataFrame:
+        """The next `n` points to label, by id; fewer if a pool or stream runs out.
+
+        They are pending until `tell` gives their labels, and are not asked again.
+        """
+        batch = choose(
+            whole("n", n, least=1), self.strategy, self.domain, self._ledger, self._model
         )
-        try:
-            choice = self.strategy(request)
-        except TooFewLabels as why:
-            request = Request(
-                n, self.domain, ledger, self._model.fitted, generator(self.seed, "ask", number)
-            )
-            choice = Spread(reason=f"exploring: {why}")(request)
-        points, rows = request.drawn()
-        draws = len(rows) if choice.draws is None else choice.draws
-        picks = np.asarray(choice.positions, dtype=int)
-        points, rows = points[picks], rows[picks].tolist()
-        if ledger.rounds and self._model.current:
-            ledger.rounds[-1].doubt = self._model.doubt()
-        ids = self.domain.ids(rows, len(ledger.ids))
-        ledger.rounds.append(Round(draws, choice.reason, len(ledger.answers)))
-        ledger.enter(ids, rows, points, number)
-        return self.domain.frame(points, ids)
+        if not batch.rows:
+            return self.domain.frame(batch.points, [])
+        # Doubt is measured now only if that takes no fit; `history` fills in the rest.
+        self._records.end_round(self.doubt if self._model.current else np.nan)
+        return self.domain.frame(batch.points, self._records.ask(*batch))
 
-    def tell(self, ids, labels):
-        pairs = paired(ids, labels)
-        cleaned = self._clean([label for _, label in pairs], self._ledger.labels.values())
-        for (id, _), label in zip(pairs, cleaned):
-            if label is not None:
-                self._ledger.label(self._ledger.ids.find(id), label)
+    def tell(self, ids: Any, labels: Any) -> None:
+        """Give the labels of points that were asked, in any order.
 
-    def add(self, points, labels):
+        A Series or dict of labels is matched by index, anything else by position. A blank changes
+        nothing, and a later answer replaces an earlier one. After an error, none is recorded.
+        """
+        if isinstance(ids, pd.DataFrame):
+            raise TypeError("tell takes ids, not points: write tell(batch.index, labels).")
+        if isinstance(ids, str) or not np.iterable(ids):
+            ids, labels = [ids], [labels]
+        self._records.tell(as_list(ids), aligned(ids, labels))
+
+    def add(self, points: Any, labels: Any) -> None:
+        """Take in labelled points that were not asked, such as an earlier study's.
+
+        They do not count against the budget. A pool's own rows keep their ids and will not be
+        asked. Adding again what the journal already holds changes nothing.
+        """
         X = as_points(points, self.domain.columns)
-        rows = self.domain.locate(X, None)
-        ids = self.domain.ids(rows, len(self._ledger.ids))
-        self._ledger.enter(ids, rows, X, ADDED)
-        self.tell(ids, np.asarray(labels))
+        if isinstance(points, pd.DataFrame):
+            self._records.add(X, points.index.tolist(), aligned(points.index, labels))
+        else:
+            self._records.add(X, None, aligned(X, as_list(labels)))
 
-    def predict(self, points):
+    def run(
+        self,
+        oracle: Oracle,
+        budget: int,
+        batch_size: int = 10,
+        executor: Executor | None = None,
+        *,
+        stop_at_doubt: float | None = None,
+        patience: int = 10,
+    ) -> Self:
+        """Ask and label round by round, starting with any pending points. See `stop_reason`.
+
+        Parameters
+        ----------
+        oracle
+            Takes one point, a Series named by its id, and returns its label. If it raises or
+            returns None or NaN, the point is marked as failed and not tried again.
+        budget
+            The number of answered and failed queries to stop at, counted over the whole study.
+        batch_size
+            Points in a round. The learner is refitted between rounds.
+        executor
+            Any `concurrent.futures` executor, to make a round's calls in parallel.
+        stop_at_doubt
+            Stop early once the share of the domain in doubt has been no more than this for three
+            rounds. That share is an estimate, and no bound on the error.
+        patience
+            Raise `RuntimeError` after so many failures in a row.
+        """
+        budget, batch_size = whole("budget", budget, 0), whole("batch_size", batch_size, 1)
+        ledger = self._ledger
+        rule = Rule(ledger, self._model, budget, stop_at_doubt)
+        calls = Calls(self._records, oracle, executor, whole("patience", patience, 1))
+        settle(self._records)
+        try:
+            with progress(None, "labelling", total=budget, initial=ledger.spent()) as bar:
+                while not (reason := rule.reason()):
+                    left = budget - ledger.spent()
+                    if not ledger.pending and self.ask(min(batch_size, left)).empty:
+                        reason = "no unlabelled points are left"
+                        break
+                    if self._model.current:
+                        bar.set_postfix_str(f"{self.doubt:.1%} in doubt", refresh=False)
+                    calls.make(sorted(ledger.pending)[:left], done=bar.update)
+            calls.report()
+        except BaseException as error:
+            interrupted = isinstance(error, KeyboardInterrupt)
+            self._records.stop("interrupted" if interrupted else f"error: {error}")
+            raise
+        self._records.stop(reason)
+        return self
+
+    def predict(self, points: Any) -> np.ndarray:
+        """The predicted label of each point. A DataFrame's columns are matched by name."""
         return self._model.predict(as_points(points, self.domain.columns))
 
     @property
-    def learner(self):
+    def learner(self) -> Any:
+        """The sampler's clone of the learner, fitted to the labels so far."""
         return self._model.fitted()
 
     @property
-    def doubt(self):
+    def X(self) -> pd.DataFrame:
+        """The labelled points, by id."""
+        return reports.points(self._ledger, self.domain, self._ledger.examples().entries)
+
+    @property
+    def y(self) -> pd.Series | pd.DataFrame:
+        """Their labels, by id."""
+        return reports.labels(self._ledger, self.domain)
+
+    @property
+    def pending(self) -> pd.DataFrame:
+        """The points that were asked and still wait for an answer, by id."""
+        return reports.points(self._ledger, self.domain, sorted(self._ledger.pending))
+
+    @property
+    def queries(self) -> pd.DataFrame:
+        """Each point asked, by id: `round`, `status` (pending, labelled or failed) and `error`."""
+        return reports.queries(self._ledger, self.domain)
+
+    @property
+    def doubt(self) -> float:
+        """The estimated share of the domain in doubt now; NaN for a regressor."""
         return self._model.doubt()
 
     @property
-    def last_round(self):
+    def history(self) -> pd.DataFrame:
+        """Each round, from 1: `labels` and `doubt` at its end, `draws`, and a fallback's `reason`.
+
+        Rounds that fitted no learner, as in random sampling, are fitted when this is first read.
+        """
+        return reports.history(self._ledger, self._model)
+
+    @property
+    def last_round(self) -> Round:
+        """The latest round's `draws` and `reason`, at no cost."""
         return self._ledger.rounds[-1]
 
     @property
-    def X(self):
-        entries, X, _ = self._ledger.examples()
-        return self.domain.frame(X, [self._ledger.ids[e] for e in entries])
+    def stop_reason(self) -> str | None:
+        """Why `run` stopped, unless points have been asked since."""
+        return self._ledger.stop_reason
 
-    @property
-    def y(self):
-        y = self._ledger.examples().y
-        return (pd.DataFrame if y.ndim == 2 else pd.Series)(y, self.X.index)
+    def close(self) -> None:
+        """Wait for calls still running, then let other processes open the journal."""
+        settle(self._records)
+        if self._records.journal:
+            self._records.journal.close()
 
-    @property
-    def queries(self):
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
         ledger = self._ledger
-        asked = [e for e, r in enumerate(ledger.asked_in) if r != ADDED]
-        return pd.DataFrame(
-            {
-                "round": [ledger.asked_in[e] for e in asked],
-                "status": ["labelled" if e in ledger.labels else "pending" for e in asked],
-            },
-            self.domain.index([ledger.ids[e] for e in asked]),
-        )
-
-    @property
-    def history(self):
-        rounds = self._ledger.rounds
-        ends = [r.start for r in rounds[1:]] + [len(self._ledger.answers)]
-        rows = [
-            (end, self.doubt if r is rounds[-1] else r.doubt, r.draws, r.reason)
-            for r, end in zip(rounds, ends)
-        ]
-        return pd.DataFrame(
-            rows,
-            pd.RangeIndex(1, len(rows) + 1, name="round"),
-            ["labels", "doubt", "draws", "reason"],
+        stopped = f"; stopped: {ledger.stop_reason}" if ledger.stop_reason else ""
+        return (
+            f"<SelectiveSampler: {len(ledger.labels)} labelled, {len(ledger.pending)} pending, "
+            f"{len(ledger.errors)} failed{stopped}>"
         )

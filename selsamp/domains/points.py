@@ -49,9 +49,9 @@ def numbers(table: pd.DataFrame) -> np.ndarray:
 
 def as_points(points: Any, columns: Sequence[Hashable]) -> np.ndarray:
     """Points in the order of `columns`: by name where they have names, else by position."""
-    if isinstance(points, np.ndarray) and points.dtype == float:
-        if points.shape[1:] == (len(columns),) and np.isfinite(points).all():
-            return points
+    floats = isinstance(points, np.ndarray) and points.dtype == float
+    if floats and points.shape[1:] == (len(columns),) and np.isfinite(points).all():
+        return points
     if isinstance(points, pd.Series):
         points = points.to_frame().T
     elif isinstance(points, Mapping):

@@ -42,12 +42,12 @@ class Stream(Domain):
             self.columns = list(first[0].keys())
         else:
             self.columns = list(as_table(first).columns)
-        self._preview = as_points(first, self.columns)
-        self._buffer = self._preview
+        self.preview = as_points(first, self.columns)
+        self._buffer = self.preview
         self._start = 0  # The position of the buffer's first point.
 
     def sample(self, n: int, rng: np.random.Generator) -> np.ndarray:
-        return rng.permutation(self._preview)[:n]
+        return rng.permutation(self.preview)[:n]
 
     def candidates(self, rng: np.random.Generator, taken: Sequence[int]) -> Draw:
         passed = max(max(taken, default=NO_ROW) + 1 - self._start, 0)

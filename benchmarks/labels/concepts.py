@@ -10,12 +10,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.linalg import norm
 
+from selsamp.concepts.base import Concept
+from selsamp.concepts.power import PowerSystem
+from selsamp.concepts.threshold import Threshold
+from selsamp.concepts.triangles import Triangles
+
 
 class Rule(NamedTuple):
     """Labels for points of the unit cube in so many dimensions."""
 
     dimensions: int
     label: Callable[[np.ndarray], np.ndarray]
+
+
+def _on_cube(concept: Concept) -> Rule:
+    low, high = concept.domain.low, concept.domain.high
+    return Rule(len(low), lambda X: concept(low + X * (high - low)))
 
 
 def _directions(count: int, dimensions: int, seed: int) -> np.ndarray:
@@ -66,6 +76,9 @@ def _teacher(X: np.ndarray) -> np.ndarray:
 
 
 REPORTED = {
+    "triangles": _on_cube(Triangles()),
+    "power grid": _on_cube(PowerSystem()),
+    "threshold": _on_cube(Threshold()),
     "three discs": Rule(
         2, lambda X: _balls(X, ([0.25, 0.3], 0.18), ([0.72, 0.7], 0.15), ([0.8, 0.2], 0.09))
     ),

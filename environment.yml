@@ -5,7 +5,7 @@ name: selsamp
 channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.11
-  - filelock>=3.16
+  - filelock>=4.7
   - joblib>=1.4
   - jupyter>=1.1
   - jupyter-book>=1.0.4,<2

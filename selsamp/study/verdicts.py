@@ -46,6 +46,7 @@ class Claim:
     criterion: dict[str, Any]
     format: str = ".3g"
     verdicts: list[str] = field(default_factory=list)
+    beats_random: bool = False  # marks the claims that a negative control must not replicate
 
     def criterion_of(self, part: str) -> Mapping[str, Any]:
         """The part's own criterion, or else the one that all parts share."""

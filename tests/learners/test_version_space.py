@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.optimize import linprog
 
 from selsamp.concepts.rectangle import Rectangle
 from selsamp.learners.version_space import (
@@ -13,6 +14,7 @@ from selsamp.learners.version_space import (
     SubsetRectangle,
     SupersetBall,
     SupersetRectangle,
+    halfspace_doubt,
 )
 
 SIDE = 5
@@ -95,6 +97,23 @@ def test_subset_is_the_longest_stretch_of_s_along_its_axis(problem):
         beside = ((points[:, others] < s.min(axis=0)) | (points[:, others] > s.max(axis=0))).any(1)
         consistent = consistent[~consistent[:, beside].any(axis=1)]
     np.testing.assert_array_equal(learner.in_doubt(points), disputed(consistent))
+
+
+@pytest.mark.parametrize(("d", "hidden", "m"), [(1, 0, 6), (2, 0, 10), (5, 0, 40), (2, 4, 40)])
+def test_halfspace_doubt_equals_linear_programming(d, hidden, m):
+    rng = np.random.default_rng(0)
+    Z = rng.uniform(-1, 1, (m + 30, d))
+    y = Z[:m].sum(axis=1) > 0
+    Z = np.column_stack([Z, np.tanh(Z @ rng.normal(size=(d, hidden)) + rng.normal(size=hidden))])
+
+    def separable(point, label):
+        rows = np.column_stack([[*Z[:m], point], np.ones(m + 1)])
+        signed = rows * np.where([*y, label], 1, -1)[:, None]
+        return linprog(0 * rows[0], -signed, -np.ones(m + 1), bounds=(None, None)).success
+
+    expected = [separable(point, 0) and separable(point, 1) for point in Z[m:]]
+    assert 0 < sum(expected) < len(expected)
+    assert halfspace_doubt(Z[:m], y, Z[m:]).tolist() == expected
 
 
 def test_the_subsets_axis_is_fixed_or_takes_turns():

@@ -1,6 +1,7 @@
 """Concept classes simple enough for the region of uncertainty to be known exactly."""
 
 from selsamp.learners.version_space.ball import ExactBall, SupersetBall
+from selsamp.learners.version_space.halfspace import halfspace_doubt
 from selsamp.learners.version_space.rectangle import (
     ExactRectangle,
     SubsetRectangle,
@@ -15,4 +16,5 @@ __all__ = [
     "SubsetRectangle",
     "SupersetBall",
     "SupersetRectangle",
+    "halfspace_doubt",
 ]

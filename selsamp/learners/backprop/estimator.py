@@ -125,7 +125,8 @@ class BackpropClassifier(ClassifierMixin, BaseEstimator):
         self._scale = (self.coding[1] - self.coding[0]) / np.where(span > 0, span, np.inf)
 
     def _code(self, points: np.ndarray) -> np.ndarray:
-        return (points - self._low) * self._scale + self.coding[0]
+        # Every unit has saturated long before the clip, which keeps the fast exp in its range.
+        return np.clip((points - self._low) * self._scale + self.coding[0], -1e4, 1e4)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -138,6 +138,12 @@ def scratch(_: Any, count: Any) -> Any:
 
 
 @intrinsic
+def barrier(_: Any) -> Any:
+    """Tell the compiler to carry nothing loaded from an array past this point. It costs no time."""
+    return types.none(), lambda context, code, *_: code.fence("seq_cst", "singlethread") and None
+
+
+@intrinsic
 def _as_exponent(_: Any, value: Any) -> Any:
     """The float whose exponent field is the lowest bits of `value`."""
 
@@ -148,22 +154,20 @@ def _as_exponent(_: Any, value: Any) -> Any:
     return _lanes(value), generate
 
 
-# Adding this rounds a float to an integer, and leaves that integer's biased exponent in the low bits.
+# Adding this rounds a float to an integer, whose biased exponent is then in the lowest bits.
 _ROUNDER = 1.5 * 2**23 + 127
-_LOG2_E = math.log2(math.e)
-
-
-@inlined
-def exp2(t: Any) -> Any:
-    """Two to the power t, for |t| < 126: a minimax polynomial times an integer power of two."""
-    whole = t + _ROUNDER
-    f = t - (whole - _ROUNDER)
-    square = f * f
-    high = (0.240222421 + 0.0555073374 * f) + square * (0.00967151266 + 0.00132647269 * f)
-    return ((1.0 + 0.693146978 * f) + square * high) * _as_exponent(whole)
+_LN2 = math.log(2)
 
 
 @inlined
 def sigmoid(z: Any) -> Any:
-    """The logistic function, flat beyond |z| = 20, where single precision has long since ended."""
-    return 1.0 / (1.0 + exp2(minimum(maximum(z, -20.0), 20.0) * -_LOG2_E))
+    """1 / (1 + exp(-z)), with a fast exp whose division is shared with this one.
+
+    exp(-z) is 2^n exp(r) for an integer n and |r| <= ln(2) / 2, and exp(r) is (q + r) / (q - r) to
+    within 5e-7 for the minimax q. n stops at +-29, where the output is within 3e-9 of 0 or 1.
+    """
+    rounded = z * (-1 / _LN2) + _ROUNDER
+    r = (_ROUNDER - rounded) * _LN2 - z
+    q = 2.0000125 + 0.16625049 * (r * r)
+    power = _as_exponent(minimum(maximum(rounded, _ROUNDER - 29), _ROUNDER + 29))
+    return (q - r) / ((q + r) * power + (q - r))

@@ -11,7 +11,7 @@ from typing import Any
 
 from numba.extending import overload
 
-from selsamp.learners.backprop.lanes import INLINED, inlined, sigmoid, splat
+from selsamp.learners.backprop.lanes import INLINED, barrier, inlined, sigmoid, splat
 
 
 def count_weights(sizes: tuple[int, ...]) -> int:
@@ -19,33 +19,29 @@ def count_weights(sizes: tuple[int, ...]) -> int:
     return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
 
 
-def _by_layer(body: Callable[..., None]) -> Callable[..., None]:
-    """Compile a function that calls itself on `sizes[1:]`, and end that recursion at the output."""
+def _for_each_shape(body: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile `body` for each value of its `sizes`, so that loops over small layers are unrolled.
 
-    def choose(sizes: Any, *_: Any) -> Callable[..., None]:
+    A body may call itself on `sizes[1:]`: with only the output left, the call does nothing.
+    """
+
+    def choose(sizes: Any, *_: Any) -> Callable[..., Any]:
         return body if len(sizes) > 1 else lambda *_: None
 
-    overload(body, jit_options=INLINED, strict=False)(choose)
+    overload(body, jit_options=INLINED, strict=False, prefer_literal=True)(choose)
     return body
 
 
-@inlined
-def _net_input(w: Any, k: int, a: Any, first: int, n: int) -> Any:
-    """The bias plus the weighted inputs, as two sums so that neither waits for the other."""
-    even, odd = w[k + n], w[k + n - 1] * a[first + n - 1]
-    for i in range(0, n - 2, 2):
-        even += w[k + i] * a[first + i]
-        odd += w[k + i + 1] * a[first + i + 1]
-    if n % 2 == 0:
-        even += w[k + n - 2] * a[first + n - 2]
-    return even + odd
-
-
-@_by_layer
+@_for_each_shape
 def _forward(sizes: Any, w: Any, a: Any, k: int, first: int) -> None:
     n, units = sizes[0], sizes[1]
     for j in range(units):
-        a[first + n + j] = sigmoid(_net_input(w, k + j * (n + 1), a, first, n))
+        row = k + j * (n + 1)
+        # Two sums take turns, so that neither waits for the other's last addition.
+        one, other = splat(-0.0), w[row + n]
+        for i in range(n):
+            one, other = other, one + w[row + i] * a[first + i]
+        a[first + n + j] = sigmoid(one + other)
     _forward(sizes[1:], w, a, k + units * (n + 1), first + n)
 
 
@@ -58,29 +54,30 @@ def _move(w: Any, k: int, change: Any, momentum: Any) -> None:
     w[k] += change
 
 
-@_by_layer
+@_for_each_shape
 def _backward(sizes: Any, w: Any, a: Any, d: Any, momentum: Any, k: int, first: int) -> None:
     n, units = sizes[0], sizes[1]
     _backward(sizes[1:], w, a, d, momentum, k + units * (n + 1), first + n)
-    for i in range(n):
-        activity, blame = a[first + i], splat(-0.0)
-        for j in range(units):
-            blame += w[k + j * (n + 1) + i] * d[first + n + j]
-            _move(w, k + j * (n + 1) + i, d[first + n + j] * activity, momentum)
-        if first > 0:
-            d[first + i] = blame * (activity * (1.0 - activity))
     for j in range(units):
-        _move(w, k + j * (n + 1) + n, d[first + n + j], momentum)
+        row, signal = k + j * (n + 1), d[first + n + j]
+        for i in range(n):
+            if first > 0:
+                d[first + i] = w[row + i] * signal + (d[first + i] if j else splat(-0.0))
+            _move(w, row + i, signal * a[first + i], momentum)
+        _move(w, row + n, signal, momentum)
+    if first > 0:
+        for i in range(first, first + n):
+            d[i] = d[i] * (a[i] - a[i] * a[i])
 
 
-@inlined
+@_for_each_shape
 def forward(sizes: Any, w: Any, a: Any) -> Any:
     """Fill `a` from the inputs at its start, and return the output."""
     _forward(sizes, w, a, 0, 0)
     return a[sum(sizes) - 1]
 
 
-@inlined
+@_for_each_shape
 def step(sizes: Any, w: Any, a: Any, d: Any, target: Any, rate: Any, momentum: Any) -> Any:
     """One step down the gradient of (target - output)^2 / 2; returns target - output before it.
 
@@ -91,5 +88,8 @@ def step(sizes: Any, w: Any, a: Any, d: Any, target: Any, rate: Any, momentum: A
     # Adding and removing 1e-8 zeroes signals too small to move a weight. Left alone they shrink
     # into subnormal numbers, which processors handle a hundred times slower.
     d[sum(sizes) - 1] = (miss * rate * (output - output * output) + 1e-8) - 1e-8
+    # Without barriers the compiler keeps every weight in a register, runs out, and copies them.
+    barrier()
     _backward(sizes, w, a, d, momentum, 0, 0)
+    barrier()
     return miss

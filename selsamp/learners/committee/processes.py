@@ -1,0 +1,120 @@
+"""Smooth members: Gaussian processes, fitted by expectation propagation (EP).
+
+A label is the sign of a latent function plus Gaussian noise. EP stands a Gaussian *site* in for
+each label, so that the posterior's mean lies near the centre of the version space. The gradient of
+the evidence then tunes the kernel (Rasmussen and Williams 2006, sections 3.6 and 5.5).
+"""
+
+import math
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from selsamp.learners.committee.family import join_problems, one_against_rest
+from selsamp.learners.committee.kernels import Kernel
+
+WORKING_SET = 400  # the most labels that one process conditions on
+STEPS = 6  # of the kernel's settings, in an update
+DAMPING = 0.6
+VAGUE = 1e-5  # the precision of a site that says nothing
+
+
+def match_sites(mean: Tensor, variance: Tensor, signs: Tensor) -> tuple[Tensor, Tensor]:
+    """The site (precision, precision times mean) that acts on a Gaussian as the label does."""
+    deviation = variance.sqrt()
+    z = (signs * mean / deviation).clamp_min(-30)
+    ratio = torch.exp(-(z**2) / 2 - torch.special.log_ndtr(z)) / math.sqrt(2 * math.pi)
+    shrink = ratio * (z + ratio)
+    precision = (shrink / (1 - shrink) / variance).clamp_min(VAGUE)
+    pull = signs * ratio / deviation
+    return precision, pull + precision * (mean + variance * pull)
+
+
+class Process:
+    """One kernel, shared by a process for each class against the rest; they train as a batch."""
+
+    def __init__(self, kernel: Kernel, classes: int, effort: float, rng: np.random.Generator):
+        self.kernel, self.classes, self.rng = kernel, classes, rng
+        problems = len(one_against_rest(np.arange(classes), classes))
+        self.steps = math.ceil(effort * STEPS / problems**0.5)
+        self.sites = kernel.centre.new_empty(2, problems, 0)
+        self.rows = np.arange(0)
+        self.momentum = torch.zeros_like(kernel.centre)
+        self.stride = torch.full_like(kernel.centre, 0.3)
+
+    def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
+        """Alternate sweeps of EP with steps of the kernel's settings."""
+        points = torch.as_tensor(X).to(self.sites)
+        signs = torch.as_tensor(one_against_rest(y, self.classes)).to(self.sites)
+        self._choose_rows(points, signs)
+        self.points, signs = points[self.rows], signs[:, self.rows]
+        identity = torch.eye(len(self.rows)).to(self.sites)
+        for step in range(self.steps + 1):
+            prior = self.kernel(self.points, self.points) + self.kernel.noise * identity
+            for _ in range(3 if step == 0 else 1):
+                self._condition(prior.detach())
+                self._refresh_sites(signs)
+            self._condition(prior.detach())
+            if step < self.steps:
+                self._climb(prior)
+
+    def _choose_rows(self, points: Tensor, signs: Tensor) -> None:
+        """Give new rows their sites. Of too many rows, draw those that say most."""
+        sites = self.sites.new_zeros(2, *signs.shape)
+        sites[0] = VAGUE
+        sites[:, :, self.rows] = self.sites
+        rows = np.arange(len(points))
+        if len(rows) > WORKING_SET:
+            moments = [self._latent(chunk) for chunk in points.split(4096)]
+            mean, variance = (torch.cat(part, -1) for part in zip(*moments, strict=True))
+            surprise = torch.special.ndtr(-signs * mean / variance.sqrt()).amax(0).cpu().numpy()
+            surprise[self.rows] = self.surprise
+            chances = surprise.clip(0, 0.5) + 0.01
+            rows = self.rng.choice(rows, WORKING_SET, replace=False, p=chances / chances.sum())
+        self.rows, self.sites = rows, sites[:, :, rows]
+
+    def _condition(self, prior: Tensor) -> None:
+        precision, shift = self.sites
+        self.factor = torch.linalg.cholesky(prior + torch.diag_embed(1 / precision))
+        self.inverse = torch.cholesky_inverse(self.factor)
+        self.weights = (self.inverse @ (shift / precision)[..., None])[..., 0]
+
+    def _refresh_sites(self, signs: Tensor) -> None:
+        """Match each site to its label, given what all the other sites predict there."""
+        precision, shift = self.sites
+        diagonal = self.inverse.diagonal(dim1=1, dim2=2)
+        variance = (1 / diagonal - 1 / precision).clamp_min(self.kernel.noise.item())
+        mean = shift / precision - self.weights / diagonal
+        self.surprise = torch.special.ndtr(-signs * mean / variance.sqrt()).amax(0).cpu().numpy()
+        self.sites = self.sites.lerp(torch.stack(match_sites(mean, variance, signs)), DAMPING)
+
+    def _climb(self, prior: Tensor) -> None:
+        """One step up the log posterior of the settings, by the sign of its gradient (Rprop)."""
+        kernel = self.kernel
+        slope = (self.weights.T @ self.weights - self.inverse.sum(0)) / 2
+        (gradient,) = torch.autograd.grad(prior, kernel.settings, slope)
+        with torch.no_grad():
+            gradient -= (kernel.settings - kernel.centre) / kernel.width.clamp_min(1e-3) ** 2
+            direction = gradient.sign() * (kernel.width > 0)
+            agreed = direction * self.momentum
+            self.stride = (self.stride * torch.where(agreed < 0, 0.5, 1.3)).clamp(0.03, 0.4)
+            kernel.settings += self.stride * direction
+            self.momentum = direction
+
+    @torch.no_grad()
+    def _latent(self, points: Tensor) -> tuple[Tensor, Tensor]:
+        """The mean and variance of the noisy latent function, each of shape (problems, n)."""
+        cross = self.kernel(points, self.points)
+        own = self.kernel(points[:, None], points[:, None]).flatten()
+        explained = [
+            torch.linalg.solve_triangular(factor, cross.T, upper=False).square_().sum(0)
+            for factor in self.factor
+        ]
+        variance = (own - torch.stack(explained)).clamp_min(0) + self.kernel.noise
+        return self.weights @ cross.T, variance
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        """The posterior chance of each sign."""
+        mean, variance = self._latent(torch.as_tensor(X).to(self.sites))
+        return join_problems(torch.special.ndtr(mean / variance.sqrt()).cpu().numpy())

@@ -1,9 +1,12 @@
 """A fitted learner's doubt: its own measure if it has one, else its margin."""
 
+from copy import copy
 from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.pipeline import Pipeline
+from sklearn.svm import SVC, NuSVC
 
 from selsamp.progress import chunked
 
@@ -35,12 +38,27 @@ def margin(learner: Any, X: np.ndarray) -> np.ndarray:
 def _lead(learner: Any, X: np.ndarray) -> np.ndarray:
     if hasattr(learner, "predict_proba"):
         scores = learner.predict_proba(X) / 0.8
+    elif isinstance(learner, Pipeline):
+        return _lead(learner[-1], learner[:-1].transform(X) if len(learner) > 1 else X)
+    elif isinstance(learner, SVC | NuSVC) and len(learner.classes_) > 2:
+        return _closest_duel(learner, X)
     else:
         scores = learner.decision_function(X)
     if scores.ndim == 1 or scores.shape[1] == 1:
         return np.abs(scores.ravel())
     scores = np.sort(scores, axis=1)
     return scores[:, -1] - scores[:, -2]
+
+
+def _closest_duel(machine: SVC | NuSVC, X: np.ndarray) -> np.ndarray:
+    """The winner's narrowest win, class against class. The usual scores are votes, not margins."""
+    duels = copy(machine).set_params(decision_function_shape="ovo").decision_function(X)
+    first, second = np.triu_indices(len(machine.classes_), k=1)
+    narrowest = [
+        np.hstack([duels[:, first == c], -duels[:, second == c]]).min(axis=1)
+        for c in range(len(machine.classes_))
+    ]
+    return np.max(narrowest, axis=0).clip(min=0)
 
 
 def in_doubt(learner: Any, X: np.ndarray) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""The Missing Link (Cohn and Hofmann, 2000): one topic model of words and links."""

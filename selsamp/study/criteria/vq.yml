@@ -6,7 +6,7 @@
   format: ".4f"
   verdicts: []
 - id: vq.rate
-  claim: The gap closes faster than the square-root rate of the bound
+  claim: The gap closes faster than 1/√m, the rate at which the bound ends up
   paper: Not in the paper's abstract
   measure: slope of log gap against log m, averaged over the five quantizers
   criterion: {below: -0.5}

@@ -1,0 +1,1 @@
+"""How Tight Are the Vapnik-Chervonenkis Bounds? (Cohn and Tesauro, 1992)."""

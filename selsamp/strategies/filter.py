@@ -16,7 +16,8 @@ class Filter:
     """Keep the first draws that fall in the learner's region of uncertainty.
 
     If `max_draws` draws do not fill the batch, the rest of it is the most doubtful of the other
-    draws, or random draws for a learner with no graded doubt.
+    draws. It is random draws for a learner with no graded doubt, and while only one class is
+    known, when the most doubtful points would be the same corner of the domain every time.
     """
 
     max_draws: int = 100_000
@@ -36,6 +37,7 @@ class Filter:
 
         others = np.delete(np.arange(draws), kept)
         graded = hasattr(learner, "doubt") or not hasattr(learner, "in_doubt")
+        graded = graded and bool((request.y != request.y[0]).any())
         if graded and len(others):
             scores = doubt(learner, request.drawn()[0][others])
             others = others[np.argsort(-scores, kind="stable")]

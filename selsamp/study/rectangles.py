@@ -7,7 +7,6 @@ anywhere else, so each cell is wholly in doubt or wholly settled, and its centre
 from itertools import product
 
 import numpy as np
-from matplotlib import patches
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgba
 
@@ -46,17 +45,21 @@ def draw_region(
     shades = ListedColormap([(0, 0, 0, 0), to_rgba(colour("doubt"), 0.7)])
     ax.pcolormesh(*_cells(learner, X), cmap=shades, vmin=0, vmax=1)
     ax.fill([], [], color=shades(1), label="in doubt")
-    low, high = learner.s_ if y.any() else np.zeros((2, 2))
-    ax.add_patch(patches.Rectangle(low, *(high - low), color=colour("s"), alpha=0.4, label="s"))
-    sides = np.subtract(target.high, target.low)
-    outline = {"fill": False, "color": colour("target"), "ls": "--", "label": "target"}
-    ax.add_patch(patches.Rectangle(target.low, *sides, **outline))  # type: ignore[arg-type]
+    s = learner.s_ if y.any() else np.zeros((2, 2))
+    ax.fill(*_outline(s), color=colour("s"), alpha=0.4, label="$s$")
+    edge = _outline(np.array([target.low, target.high]))
+    ax.fill(*edge, fill=False, color=colour("target"), ls="--", label="target")
     for label, name, marker in (1, "positive", "o"), (0, "negative", "x"):
-        ax.scatter(*X[y == label].T, s=18, color=colour(name), marker=marker, label=name)
+        x1, x2 = X[y == label].T
+        ax.scatter(x1, x2, s=18, color=colour(name), marker=marker, label=name)
     ax.set(xlim=(0, 1), ylim=(0, 1), xticks=[0, 1], yticks=[0, 1], aspect=1)
     ax.set(xlabel="$x_1$", ylabel="$x_2$")
     ax.xaxis.labelpad = ax.yaxis.labelpad = -10
     ax.spines[:].set_visible(True)
+
+
+def _outline(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return corners[[0, 1, 1, 0], 0], corners[[0, 0, 1, 1], 1]
 
 
 def _cells(learner: ExactRectangle, X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -115,4 +115,4 @@ class SubsetRectangle(ExactRectangle):
 
 
 def _within(X: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    return ((low <= X) & (high >= X)).all(axis=1)
+    return np.all((low <= X) & (high >= X), axis=1)

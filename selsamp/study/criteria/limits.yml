@@ -18,7 +18,7 @@
   claim: Sampling from a fixed subset starves the rest of the region
   paper: Small patches are over-sampled and the rest is starved
   measure: >-
-    at 60 labels, the share of the true region that the subset never offers, and its error minus
+    at 80 labels, the share of the true region that the subset never offers, and its error minus
     that of random sampling, paired by seed
   criterion: {share ignored: {above: 0.9}, excess error: {above: 0}}
   format: ".3f"
@@ -26,7 +26,7 @@
 - id: limits.moving_subset
   claim: A subset that moves between batches beats random sampling
   paper: Not in the paper
-  measure: error at 60 labels, moving subset minus random, paired by seed
+  measure: error at 80 labels, moving subset minus random, paired by seed
   criterion: {below: 0}
   format: ".3f"
   beats_random: true

@@ -5,7 +5,6 @@ name: selsamp
 channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.11
-  - filelock>=4.7
   - joblib>=1.4
   - jupyter>=1.1
   - jupyter-book>=1.0.4,<2
@@ -25,6 +24,7 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
+      - filelock>=4.7
       - graphdatascience==2.2
       - lightsim2grid>=1.3
       - pandapower>=3.5

@@ -1,0 +1,1 @@
+"""Regressors that know their variance, after Cohn, Ghahramani and Jordan (1996)."""

@@ -1,0 +1,29 @@
+- id: sgnet.background_squeezes
+  claim: Background points make s smaller and g larger
+  paper: The background bias yields a most specific and a most general network
+  measure: area called positive with $\gamma = 0.75$ minus that with $\gamma = 0$, from the same starts
+  criterion: {s: {below: 0}, g: {above: 0}}
+  format: ".3f"
+  verdicts: []
+- id: sgnet.covers_region
+  claim: s and g differ on most of the region of uncertainty
+  paper: Their difference stands in for the region; no share is given
+  measure: share of the exact region for halfspaces on which s and g differ, by number of inputs
+  criterion: {above: 0.5}
+  format: ".2f"
+  verdicts: []
+- id: sgnet.bias_lowers_error
+  claim: The SG-net's background bias beats two unbiased networks
+  paper: Not tested in the paper
+  measure: error at 150 labels with $\gamma = 0.75$ minus that with $\gamma = 0$, paired by seed
+  criterion: {below: 0}
+  format: ".3f"
+  verdicts: []
+- id: sgnet.other_triangles
+  claim: SG sampling beats random sampling on other pairs of triangles
+  paper: One pair of triangles only
+  measure: error of SG minus random at 150 labels, averaged over five random pairs, paired by seed
+  criterion: {below: 0}
+  format: ".3f"
+  beats_random: true
+  verdicts: []

@@ -3,6 +3,8 @@
 from numbers import Integral
 from typing import Any
 
+import pandas as pd
+
 from selsamp.domains import Domain
 
 
@@ -21,3 +23,15 @@ def check_domain(domain: Any) -> Domain:
             f"{type(domain).__name__}. Write Pool(table) for a table, or Box(ranges) for ranges."
         )
     return domain
+
+
+def check_ids(ids: Any, domain: Domain) -> None:
+    """Refuse what is easily passed in place of ids."""
+    if isinstance(ids, pd.DataFrame):
+        raise TypeError("tell takes ids, not points: write tell(batch.index, labels).")
+    # In a sorted sheet, row numbers would pass for the ids 0, 1, 2, ... and mislabel every point.
+    if isinstance(ids, pd.RangeIndex) and ids.name is None and (name := domain.index([]).name):
+        raise ValueError(
+            "These are a table's row numbers, not ids, so nothing was recorded. Read the file "
+            f"with pandas.read_csv(path, index_col={name!r})."
+        )

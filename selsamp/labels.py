@@ -1,11 +1,13 @@
 """Labels as people and programs give them, made into one spelling for each class."""
 
 import math
+import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from difflib import get_close_matches
+from string import digits
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ import pandas as pd
 
 Class = bool | int | str
 Label = Class | float | tuple[float, ...]
+SHRUGS = ("?", "??", "-", "n/a", "na", "skip", "unknown", "unsure")
 
 
 def as_list(values: Any) -> list[Any]:
@@ -35,7 +38,7 @@ def meaning(value: Any) -> Any:
     """What a cell says, whatever its case, padding or type: " TRUE", "1" and 1.0 all equal 1."""
     if not isinstance(value, str):
         return value
-    text = " ".join(value.split()).casefold()
+    text = " ".join(unicodedata.normalize("NFKC", value).split()).casefold()
     for number in (int, float):
         with suppress(ValueError):
             if "_" not in text and math.isfinite(parsed := number(text)):
@@ -109,9 +112,9 @@ def _new_class(cell: Class, classes: list[Any]) -> Class:
         if not isinstance(value, str) and kind(value) == value:
             return kind(value)
     elif isinstance(cell, str):
-        if len(classes) > 1 and (close := get_close_matches(cell, classes, 1, cutoff=0.74)):
+        if len(classes) > 1 and (likeness := _resembles(cell, classes)):
             warnings.warn(
-                f"The label {cell!r} starts a new class, though it looks like {close[0]!r}. If it "
+                f"The label {cell!r} starts a new class, though it looks like {likeness}. If it "
                 "is a slip, tell that point's label again.",
                 stacklevel=2,
             )
@@ -122,3 +125,12 @@ def _new_class(cell: Class, classes: list[Any]) -> Class:
         f"The label {cell!r} does not go with the classes so far, {classes}. Correct it, or leave "
         "it blank to keep the point unlabelled."
     )
+
+
+def _resembles(text: str, classes: list[str]) -> str | None:
+    """What a new class may have been meant as. Numbered names, "type 1" and "type 2", are meant."""
+    if meaning(text) in SHRUGS:
+        return "no answer, which should be left blank"
+    others = [name for name in classes if name.strip(digits) != text.strip(digits)]
+    close = get_close_matches(text, others, n=1, cutoff=0.74)
+    return repr(close[0]) if close else None

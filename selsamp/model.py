@@ -1,5 +1,6 @@
 """The sampler's own copy of the learner, fitted only when it is needed."""
 
+import warnings
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -50,6 +51,8 @@ class Model:
         usual = "spread" if self.regression else "margin"
         self.default_strategy: str = getattr(learner, "default_strategy", usual)
         self._learner = clone(self.template)
+        # Learners written for this loop, which name a strategy, start from a single example.
+        self._fits_any_labels = hasattr(learner, "default_strategy")
         self._takes_background = has_fit_parameter(learner, "background")
         self._domain = domain
         self._ledger = ledger
@@ -101,8 +104,7 @@ class Model:
             return 1.0
 
     def _needs_second_class(self, y: np.ndarray) -> bool:
-        own = hasattr(self.template, "default_strategy")
-        return not own and not self.regression and bool((y == y[0]).all())
+        return not self._fits_any_labels and not self.regression and bool((y == y[0]).all())
 
     def _fit(self, learner: Any, examples: Examples) -> Any:
         _, X, y = examples
@@ -116,12 +118,13 @@ class Model:
             extra["background"] = self._domain.sample(BACKGROUND_POINTS, rng)
         try:
             learner.fit(X.copy(), y.copy(), **extra)
-            if len(y) < FEW:
+            if len(y) < FEW and not self._fits_any_labels:
                 learner.predict(X[:1])  # Nearest-neighbour learners object only here.
         except ValueError as error:
             rarest = len(y) if self.regression else np.unique(y, return_counts=True)[1].min()
             # scikit-learn's error for a bad parameter is both a ValueError and a TypeError.
-            if rarest >= FEW or isinstance(error, TypeError):
+            if self._fits_any_labels or rarest >= FEW or isinstance(error, TypeError):
                 raise
+            warnings.warn(f"The learner may need more labels. It says: {error}", stacklevel=2)
             raise TooFewLabelsError(f"the learner cannot be fitted yet: {error}") from error
         return learner

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from selsamp.choosing import Batch
 from selsamp.domains.base import NO_ROW, Domain
 from selsamp.ids import as_text
 from selsamp.interrupts import uninterrupted
@@ -49,17 +50,13 @@ class Records:
             raise
         self.journal = journal
 
-    def ask(self, points: np.ndarray, rows: list[int], draws: int, reason: str) -> list[Hashable]:
-        """Open a round, and return the ids of its points."""
-        number, ids = len(self.ledger.rounds) + 1, self._new_ids(rows)
-        batch = dict(ids=ids, rows=rows, points=points)
-        self.write(dict(event="ask", round=number, draws=draws, reason=reason, **batch))
+    def ask(self, batch: Batch, doubt: float) -> list[Hashable]:
+        """End a round, with its doubt unless that is NaN, and open the next. Returns the ids."""
+        last, ids = len(self.ledger.rounds), self._new_ids(batch.rows)
+        ended = [dict(event="doubt", round=last, share=doubt)] if last and doubt >= 0 else []
+        how = dict(round=last + 1, draws=batch.draws, reason=batch.reason)
+        self.write(*ended, dict(event="ask", **how, ids=ids, rows=batch.rows, points=batch.points))
         return ids
-
-    def end_round(self, doubt: float) -> None:
-        """Note the share in doubt at the end of the open round, if it is known."""
-        if self.ledger.rounds and not np.isnan(doubt):
-            self.write(dict(event="doubt", round=len(self.ledger.rounds), share=doubt))
 
     def stop(self, reason: str) -> None:
         """Note why a run stopped."""
@@ -69,7 +66,8 @@ class Records:
     def tell(self, ids: Sequence[Hashable], labels: Sequence[Any]) -> None:
         """Record the labels that are not blank and say something new."""
         with _WRITING:
-            events, latest = [], {}
+            events = []
+            latest: dict[int, Label] = {}
             for name, label in zip(ids, self.clean(labels), strict=True):
                 if label is None:
                     continue

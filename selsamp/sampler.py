@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from selsamp import reports
-from selsamp.checks import check_domain, whole
+from selsamp.checks import check_domain, check_ids, whole
 from selsamp.choosing import choose
 from selsamp.domains import Domain
 from selsamp.domains.points import as_points
@@ -71,8 +71,8 @@ class SelectiveSampler:
         if not batch.rows:
             return self.domain.frame(batch.points, [])
         # Doubt is measured now only if that takes no fit; `history` fills in the rest.
-        self._records.end_round(self.doubt if self._model.current else np.nan)
-        return self.domain.frame(batch.points, self._records.ask(*batch))
+        ids = self._records.ask(batch, self.doubt if self._model.current else np.nan)
+        return self.domain.frame(batch.points, ids)
 
     def tell(self, ids: Any, labels: Any) -> None:
         """Give the labels of points that were asked, in any order.
@@ -80,8 +80,7 @@ class SelectiveSampler:
         A Series or dict of labels is matched by index, anything else by position. A blank changes
         nothing, and a later answer replaces an earlier one. After an error, none is recorded.
         """
-        if isinstance(ids, pd.DataFrame):
-            raise TypeError("tell takes ids, not points: write tell(batch.index, labels).")
+        check_ids(ids, self.domain)
         if isinstance(ids, str) or not np.iterable(ids):
             ids, labels = [ids], [labels]
         self._records.tell(as_list(ids), aligned(ids, labels))

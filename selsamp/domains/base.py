@@ -19,6 +19,8 @@ class Domain(ABC):
     """A source of unlabelled points, with named numeric columns."""
 
     columns: list[Hashable]
+    lookahead: int | None = None
+    """The most candidates to draw at once for each point asked, where drawing uses them up."""
 
     @abstractmethod
     def sample(self, n: int, rng: np.random.Generator) -> np.ndarray:

@@ -25,13 +25,22 @@ class Stream(Domain):
         Names for the columns. By default the first point's keys, or x0, x1 and so on.
     preview
         So many points are read at once and kept, to stand for the stream's distribution.
+    lookahead
+        A strategy that ranks its candidates reads so many for each point that it asks.
     """
 
     def __init__(
-        self, points: Iterable[Any], columns: Sequence[Hashable] | None = None, preview: int = 4096
+        self,
+        points: Iterable[Any],
+        columns: Sequence[Hashable] | None = None,
+        preview: int = 4096,
+        lookahead: int = 20,
     ) -> None:
         if isinstance(points, pd.DataFrame):
             raise TypeError("Use Pool for a DataFrame, or stream table.to_dict('records').")
+        if min(preview, lookahead) < 1:
+            raise ValueError(f"preview and lookahead must be 1 or more: {preview}, {lookahead}.")
+        self.lookahead = lookahead
         self._source = iter(points)
         first = list(islice(self._source, preview))
         if not first:

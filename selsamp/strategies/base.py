@@ -65,7 +65,9 @@ class Request:
         return self._ledger.points[self._ledger.unlabelled()]
 
     def draw(self, k: int) -> np.ndarray:
-        """The next `k` candidates; fewer when a pool or stream runs out."""
+        """The next `k` candidates; fewer from a stream, or when a pool runs out."""
+        if self._domain.lookahead:
+            k = min(k, self._domain.lookahead * self.n)
         points, rows = self._draw(k)
         self._points.append(points)
         self._rows.append(rows)

@@ -51,11 +51,25 @@ def test_a_change_of_case_is_merged_with_a_warning(make, labels):
     assert sampler.y.tolist() == ["safe", "safe", "unsafe"]
 
 
-def test_a_likely_slip_is_reported_and_can_be_corrected(make):
+def test_accents_match_however_they_are_encoded(make):
+    sampler = make()
+    sampler.tell(sampler.ask(1).index, ["s\u00fbr"])
+    with pytest.warns(UserWarning, match="Read the label"):
+        sampler.tell(sampler.ask(1).index, ["su\u0302r"])
+    assert set(sampler.y) == {"sûr"}
+
+
+@pytest.mark.filterwarnings("error")
+def test_numbered_classes_are_not_taken_for_slips(make):
+    assert make().run(lambda point: f"class {point.name}", budget=4).y.nunique() == 4
+
+
+@pytest.mark.parametrize(("slip", "likeness"), [("saef", "'safe'"), ("?", "no answer")])
+def test_a_likely_slip_is_reported_and_can_be_corrected(make, slip, likeness):
     sampler = make()
     sampler.tell(sampler.ask(2).index, ["safe", "unsafe"])
-    with pytest.warns(UserWarning, match="'saef' starts a new class.*'safe'"):
-        sampler.tell(sampler.ask(1).index, ["saef"])
+    with pytest.warns(UserWarning, match=f"starts a new class.*{likeness}"):
+        sampler.tell(sampler.ask(1).index, [slip])
     sampler.tell(2, "safe")
     assert list(sampler.learner.classes_) == ["safe", "unsafe"]
 
@@ -79,6 +93,7 @@ def test_a_blank_leaves_the_point_as_it_was(make, blank):
         ([0, 1, None], [0, 1, 1], "id None has been asked"),
         ([0, 1, 2], [0, 1], "3 points but 2 labels"),
         ([1, 2], pd.Series([0, 1]), "matched by index"),
+        (pd.RangeIndex(3), [0, 1, 1], "index_col='id'"),
         ([2, 0, 1], pd.Series([0, 1, 1]), "matched by index"),
     ],
 )

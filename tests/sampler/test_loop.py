@@ -15,6 +15,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from selsamp import Box, Pool
+from selsamp.learners.version_space import SubsetRectangle
 from selsamp.strategies import Choice
 from selsamp.strategies.filter import Filter
 
@@ -119,15 +120,23 @@ def test_a_many_class_svm_is_asked_about_its_boundaries(make):
     ],
     ids=lambda learner: type(learner).__name__,
 )
+@pytest.mark.filterwarnings("ignore:The learner may need more labels")
 def test_any_classifier_learns_from_the_smallest_batches(make, oracle, table, learner):
     sampler = make(Pool(table), learner).run(oracle, budget=20, batch_size=2)
     assert sampler.history["reason"].iloc[-1] == ""
     assert np.mean(sampler.predict(table) == (table["x0"] > 0.5)) > 0.75
 
 
-def test_a_bad_parameter_is_not_mistaken_for_too_few_labels(make, oracle):
-    with pytest.raises(ValueError, match="'C' parameter"):
-        make(learner=SVC(C=-1)).run(oracle, budget=100)
+def test_a_learner_that_needs_more_labels_says_so(make, oracle):
+    with pytest.warns(UserWarning, match="may need more labels.*n_neighbors"):
+        sampler = make(learner=KNeighborsClassifier()).run(oracle, budget=8, batch_size=4)
+    assert sampler.last_round.reason.startswith("exploring: the learner cannot be fitted yet")
+
+
+@pytest.mark.parametrize("learner", [SVC(C=-1), SubsetRectangle(axis=9)])
+def test_a_bad_parameter_is_not_mistaken_for_too_few_labels(make, oracle, learner):
+    with pytest.raises(ValueError, match=r"'C' parameter|axis=9"):
+        make(learner=learner).run(oracle, budget=100)
     assert len(oracle.calls) == 10
 
 

@@ -24,7 +24,7 @@ from selsamp.companions.statistical.problems import Arm
 
 ARM = Arm()
 SEEDS = range(3)
-FIRST, BUDGET = 10, 50
+FIRST, BUDGET = 20, 40
 DEFAULTS = {"LOESS": Loess(), "mixture": MixtureRegressor(), "network": NetworkRegressor()}
 
 
@@ -75,8 +75,8 @@ def choosing():
         if name in ours:
             time = milliseconds(partial(fitted.expected_variance, candidates, reference), 30)
         else:
-            time = milliseconds(partial(peer_choice, fitted, X, y, candidates, reference), 2)
-        fit = milliseconds(partial(clone(learner).fit, X, y), 2)
+            time = milliseconds(partial(peer_choice, fitted, X, y, candidates, reference), 1)
+        fit = milliseconds(partial(clone(learner).fit, X, y), 1)
         rows.append({"method": name, "fit (ms)": fit, "choose (ms)": time})
     fastest = min(row["choose (ms)"] for row in rows[len(ours) :])
     return [row | {"speed over the faster peer": fastest / row["choose (ms)"]} for row in rows]

@@ -21,7 +21,8 @@ class NetworkRegressor(VarianceRegressor):
     max_steps
         The most Levenberg-Marquardt steps in a fit.
     warm_start
-        Carry on from the last fit, which takes far fewer steps.
+        Carry on from the last fit, which takes far fewer steps. The network still starts afresh
+        whenever the examples have grown by half, since an early fit may call everything noise.
     random_state
         Seeds the initial weights.
 
@@ -32,6 +33,7 @@ class NetworkRegressor(VarianceRegressor):
     """
 
     training_: Training
+    started_on_: int
 
     def __init__(
         self,
@@ -50,10 +52,11 @@ class NetworkRegressor(VarianceRegressor):
         check_scalar(self.max_steps, "max_steps", Integral, min_val=1)
         network = Perceptron(X.shape[1], self.hidden, Y.shape[1])
         last = getattr(self, "training_", None) if self.warm_start else None
-        if last and last.network == network:
+        if last and last.network == network and len(X) < 1.5 * self.started_on_:
             self.training_ = copy(last)
         else:
             self.training_ = Training(network, np.random.default_rng(self.random_state))
+            self.started_on_ = len(X)
         self.n_steps_ = self.training_.run(X, Y, self.max_steps)
         # The weights' covariance is root @ root.T, a form in which no variance can turn negative.
         self.root_ = np.linalg.inv(np.linalg.cholesky(self.training_.curvature())).T

@@ -4,7 +4,7 @@
   measure: correlation over candidates between the predicted and the actual change, mean of runs
   criterion: {at_least: 0.8}
   format: ".2f"
-  verdicts: [replicated]
+  verdicts: [partly]
 
 - id: variance.network_approximate
   claim: The network foresees it less well
@@ -12,7 +12,7 @@
   measure: the network's correlation minus the other learner's, paired by seed
   criterion: {below: 0}
   format: ".2f"
-  verdicts: [replicated]
+  verdicts: [partly]
 
 - id: variance.lowers_variance
   claim: Choosing by expected variance lowers each learner's variance on the arm
@@ -23,7 +23,7 @@
   verdicts: [replicated]
 
 - id: variance.lowers_error
-  claim: It lowers their squared error too
+  claim: It lowers the squared error of the mixture and LOESS
   paper: Significantly below random
   measure: MSE at the last size, active over random, geometric mean paired by seed
   criterion: {below: 1}
@@ -31,12 +31,28 @@
   verdicts: [replicated]
 
 - id: variance.fewer_examples
-  claim: It saves at least a quarter of the examples
+  claim: It saves them at least a quarter of the examples
   paper: Sharply fewer examples
   measure: share of random sampling's examples with which active selection reaches the same mean MSE
   criterion: {at_most: 0.75}
   format: ".2f"
   verdicts: [replicated]
+
+- id: variance.network_lowers_error
+  claim: It lowers the network's squared error
+  paper: Choosing by expected variance helps a network too
+  measure: MSE at the last size, active over random, geometric mean paired by seed
+  criterion: {below: 1}
+  format: ".2f"
+  verdicts: [replicated, inconclusive]
+
+- id: variance.network_fewer_examples
+  claim: It saves the network at least a quarter of the examples
+  paper: Sharply fewer examples
+  measure: share of random sampling's examples with which active selection reaches the same mean MSE
+  criterion: {at_most: 0.75}
+  format: ".2f"
+  verdicts: [replicated, inconclusive]
 
 - id: variance.loess_beats_mixture
   claim: Active LOESS is more accurate than the active mixture

@@ -152,12 +152,12 @@ def test_a_variance_rule_picks_a_width_with_less_of_that_variance_than_its_neigh
     assert variance(width) < min(variance(width * 2**0.5), variance(width / 2**0.5))
 
 
-def test_a_warm_network_needs_fewer_steps_and_survives_a_start_on_one_example():
-    cold, warm = NetworkRegressor().fit(X, Y), NetworkRegressor(warm_start=True)
-    for m in 1, 2, 5, 20, 79, 80:
-        warm.fit(X[:m], Y[:m], background=X)
-    assert warm.n_steps_ < cold.n_steps_ / 2
-    assert warm.score(TEST, target(TEST)) > 0.98
+def test_a_warm_network_needs_fewer_steps_and_forgets_fits_to_far_fewer_examples():
+    cold, warm = NetworkRegressor().fit(X[:79], Y[:79], X), NetworkRegressor(warm_start=True)
+    for m in 1, 5, 6, 79:
+        warm.fit(X[:m], Y[:m], X)
+    np.testing.assert_array_equal(warm.predict(TEST), cold.predict(TEST))
+    assert warm.fit(X, Y).n_steps_ < cold.n_steps_ / 2
 
 
 def test_a_warm_mixture_carries_on_with_em():

@@ -16,7 +16,7 @@
 
 - id: variance.lowers_variance
   claim: Choosing by expected variance lowers each learner's variance on the arm
-  paper: Significantly below random
+  paper: Lower; significantly so for LOESS
   measure: estimated variance at the last size, active over random, geometric mean paired by seed
   criterion: {below: 1}
   format: ".2f"
@@ -24,7 +24,7 @@
 
 - id: variance.lowers_error
   claim: It lowers the squared error of the mixture and LOESS
-  paper: Significantly below random
+  paper: Lower; significantly so for LOESS
   measure: MSE at the last size, active over random, geometric mean paired by seed
   criterion: {below: 1}
   format: ".2f"
@@ -40,7 +40,7 @@
 
 - id: variance.network_lowers_error
   claim: It lowers the network's squared error
-  paper: Choosing by expected variance helps a network too
+  paper: Choosing helps
   measure: MSE at the last size, active over random, geometric mean paired by seed
   criterion: {below: 1}
   format: ".2f"

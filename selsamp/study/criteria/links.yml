@@ -4,32 +4,32 @@
   measure: nearest-neighbour accuracy of the joint model minus that of each end, with alpha chosen on half the citing papers and scored on the rest
   criterion: {above: 0}
   format: ".3f"
-  verdicts: []
+  verdicts: [replicated]
 - id: links.authorities
   claim: Each topic has authoritative documents of its own
   paper: The model finds the authoritative documents of each topic
   measure: share of each topic's ten highest authorities that belong to the topic's main subject
   criterion: {above: 0.5}
   format: ".2f"
-  verdicts: []
+  verdicts: [replicated]
 - id: links.flow
   claim: Reference flow between topics predicts links
   paper: The relations between topics predict links
   measure: share of 100 distractors ranked below the target of a held-out link; chance is 0.5
   criterion: {above: 0.5}
   format: ".3f"
-  verdicts: []
+  verdicts: [replicated]
 - id: links.baselines
   claim: Reference flow predicts links better than popularity and word similarity do
   paper: Not in the paper's summary
   measure: the same share, for reference flow minus each baseline, paired by seed
   criterion: {above: 0}
   format: ".3f"
-  verdicts: []
+  verdicts: [replicated]
 - id: links.crawl
   claim: A crawl focused by reference flow finds a subject sooner than a breadth-first one
   paper: Not in the paper's summary
   measure: share of the wanted SciPy subpackage among the first 200 pages fetched, focused minus breadth-first
   criterion: {above: 0}
   format: ".2f"
-  verdicts: []
+  verdicts: [replicated]

@@ -6,14 +6,14 @@
     of sampling from the box over that of random sampling
   criterion: {share in the box: {at_least: 0.99}, error ratio: {above: 0.5}}
   format: ".2f"
-  verdicts: []
+  verdicts: [replicated]
 - id: limits.superset_rectangles
   claim: The corners also swamp the region when the concept is a rectangle
   paper: The box's corners fill the domain
   measure: share of the superset that is truly in doubt, in 16 dimensions after 20 labels a dimension
   criterion: {below: 0.5}
   format: ".2f"
-  verdicts: []
+  verdicts: [not replicated]
 - id: limits.subset
   claim: Sampling from a fixed subset starves the rest of the region
   paper: Small patches are over-sampled and the rest is starved
@@ -22,7 +22,7 @@
     that of random sampling, paired by seed
   criterion: {share ignored: {above: 0.9}, excess error: {above: 0}}
   format: ".3f"
-  verdicts: []
+  verdicts: [replicated]
 - id: limits.moving_subset
   claim: A subset that moves between batches beats random sampling
   paper: Not in the paper
@@ -30,7 +30,7 @@
   criterion: {below: 0}
   format: ".3f"
   beats_random: true
-  verdicts: []
+  verdicts: [replicated]
 - id: limits.capacity
   claim: With a large network the region covers nearly the whole domain
   paper: Nearly the whole domain, until learning is almost over
@@ -39,4 +39,4 @@
     error that the SG-net has reached by then
   criterion: {share in doubt: {above: 0.9}, error: {below: 0.05}}
   format: ".3f"
-  verdicts: []
+  verdicts: [replicated]

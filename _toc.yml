@@ -46,9 +46,15 @@ parts:
         sections:
           - file: performance/scale
           - file: performance/reference
+          - file: performance/variance
+          - file: performance/links
       - file: reference/index
         sections:
           - file: reference/sampler
+          - file: reference/exact
+          - file: reference/variance
+          - file: reference/companions
+          - file: reference/claims
       - file: contributing
       - file: provenance
       - file: bibliography

@@ -91,8 +91,9 @@ def _claim_row(chapter: str, finding: Finding, draft: bool) -> str:
 
 def _tally(found: list[Finding], draft: bool) -> str:
     counts = Counter(finding.verdict for finding in found)
-    terms = [f"{counts[each]}&nbsp;{badge(each, draft)}" for each in VERDICTS if counts[each]]
-    return _raw(f'<p class="tally">{len(found)} claims: {" &ensp;".join(terms)}</p>')
+    given = [verdict for verdict in VERDICTS if counts[verdict]]
+    terms = [f"<span>{counts[verdict]} {badge(verdict, draft)}</span>" for verdict in given]
+    return _raw(f'<p class="tally">{len(found)} claims: {" ".join(terms)}</p>')
 
 
 def _table(rows: list[dict[str, Any]]) -> str:

@@ -16,6 +16,8 @@ def page(job: Job, claims: dict[str, Claim]) -> NotebookNode:
     for cell, executed in zip(code_cells(notebook), code_cells(read(job.result)), strict=True):
         cell.execution_count = executed.execution_count
         cell.outputs = [output for output in executed.outputs if not _is_noise(output)]
+        for output in cell.outputs:
+            _keep_as_text(output)
         _fold(cell)
     for output, record in gate.marked(notebook, "claim"):
         output.data["text/html"] = box(gate.judge(record, claims), job.draft)
@@ -25,6 +27,13 @@ def page(job: Job, claims: dict[str, Claim]) -> NotebookNode:
 def _is_noise(output: NotebookNode) -> bool:
     is_widget = "application/vnd.jupyter.widget-view+json" in output.get("data", {})
     return is_widget or output.get("name") == "stderr"
+
+
+def _keep_as_text(output: NotebookNode) -> None:
+    """Quote a noted number, which MyST would otherwise evaluate: 0.10 to 0.1, 1,000 to (1, 0)."""
+    if glue := output.get("metadata", {}).get("scrapbook"):
+        key = f"{glue['mime_prefix']}text/plain"
+        output.data[key] = repr(output.data[key])
 
 
 def _fold(cell: NotebookNode) -> None:

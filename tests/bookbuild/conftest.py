@@ -19,6 +19,8 @@ print("a progress bar", file=sys.stderr)
 value = GAIN + seed
 record = {"claim": "toy.gain", "parts": json.dumps({"": [value, value - 0.25, value + 0.25]})}
 display({"text/html": "box"}, metadata={"selsamp": record}, raw=True)
+glue = {"scrapbook": {"name": "cap", "mime_prefix": "noted/"}}
+display({"noted/text/plain": "1,000"}, metadata=glue, raw=True)
 """
 STAMP = {"commit": "abc", "date": "2000-01-01", "hardware": "a loom", "software": "cards"}
 ROWS = [{"Name": "a | *b* <i>", "Rate (1/s)": 12345.678}, {"Name": "c", "Rate (1/s)": None}]
@@ -59,7 +61,7 @@ def executed(tmp_path_factory):
         (root / name).write_text(text)
     shutil.copy(Project().root / "_config.yml", root)
     cells = [
-        new_markdown_cell("# Toy\nSome prose."),
+        new_markdown_cell("# Toy\nSome prose, and {glue:text}`cap` epochs."),
         new_code_cell("seed = 0\nruns = 24", metadata={"tags": ["parameters"]}),
         new_code_cell(EXPERIMENT),
         new_code_cell("6 * 7", metadata={"tags": ["solution"]}),

@@ -1,0 +1,41 @@
+"""What the book's own sources must obey, checked without executing them."""
+
+import pytest
+
+from bookbuild.project import Job, Project, code_cells, read
+from selsamp.study.intervals import exact
+from selsamp.study.verdicts import CRITERIA, VERDICTS, read_claims, verdict
+
+PROJECT = Project()
+
+
+def test_every_notebook_is_a_chapter():
+    notebooks = PROJECT.root.glob("notebooks/*.ipynb")
+    assert sorted(path.stem for path in notebooks) == sorted(PROJECT.chapters())
+
+
+@pytest.mark.parametrize("chapter", PROJECT.chapters())
+def test_a_chapter_has_parameters_and_solutions_but_no_outputs(chapter):
+    job = Job(PROJECT, chapter)
+    cells = code_cells(read(job.source))
+    assert job.parameters()["seed"] == 0
+    assert any("start(seed, runs)" in cell.source for cell in cells[:3])
+    assert sum("solution" in cell.metadata.get("tags", []) for cell in cells) >= 2
+    assert not any(cell.outputs for cell in cells)
+
+
+@pytest.mark.parametrize("path", sorted(CRITERIA.glob("*.yml")), ids=lambda path: path.stem)
+def test_a_claim_can_be_judged_and_argues_one_verdict_or_two(path):
+    for claim in read_claims(path).values():
+        assert claim.id.startswith(f"{path.stem}.")
+        assert 1 <= len(claim.verdicts) <= 2, claim.id
+        assert set(claim.verdicts) <= set(VERDICTS), claim.id
+        for part, value in claim.criterion.items():
+            criterion = claim.criterion_of(part if isinstance(value, dict) else "")
+            assert verdict(exact(0), criterion) != "inconclusive"
+
+
+def test_the_page_of_departures_includes_every_fragment():
+    page = (PROJECT.root / "book/departures.md").read_text()
+    fragments = [path.name for path in PROJECT.root.glob("book/departures/*.md")]
+    assert [name for name in fragments if f"{{include}} departures/{name}" not in page] == []

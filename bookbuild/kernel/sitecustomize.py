@@ -17,4 +17,4 @@ class Recorder:
                 log.write(name + "\n")
 
 
-sys.meta_path.insert(0, Recorder())  # type: ignore[arg-type]
+sys.meta_path.insert(0, Recorder())

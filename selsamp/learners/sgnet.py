@@ -27,7 +27,7 @@ class SGNetwork(BackpropClassifier):
         Starts of each network, trained side by side; the first to fit is kept. 1 is the paper's
         algorithm. Up to 8 cost no more time an epoch than 1.
     max_epochs
-        When to give up and keep the start with the least squared error.
+        When to give up, and keep the weights with the least squared error so far.
     eta
         The learning rate.
     theta

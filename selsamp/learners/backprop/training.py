@@ -134,7 +134,8 @@ def train(
     """Train from `starts`, shape (networks, restarts, weights), until each network has one fit.
 
     Network 0 takes background points as negative, and network 1 as positive. A network none of
-    whose restarts fits within `max_epochs` keeps the one with the least squared error.
+    whose restarts fits within `max_epochs` keeps the weights with the least squared error at any
+    pause in training, since the last step alone can throw a good network far off.
     """
     networks, restarts, n_weights = starts.shape
     blocks = -(-networks * restarts // WIDTH)
@@ -149,25 +150,23 @@ def train(
     data = (X, t, background, np.arange(len(X)))
     constants = (np.float32(rule.theta), np.float32(rule.gamma), rule.absolute)
     longest = max(1, _WORK_PER_CALL // (len(X) * n_weights * blocks))
-    epochs, fitted, best = (
-        np.zeros(networks, int),
-        np.zeros(networks, bool),
-        np.zeros(networks, int),
-    )
+    epochs, fitted = np.zeros(networks, int), np.zeros(networks, bool)
+    kept, least = np.zeros((networks, n_weights), np.float32), np.full(networks, np.inf)
     while not fitted.all() and (done := int(epochs.max())) < max_epochs:
         count = min(longest, 50 + done, max_epochs - done)
         picks = rng.integers(len(background), size=(count, len(X) if rule.gamma else 0), dtype="u4")
         worst[:] = np.where(rates > 0, -1.0, np.inf)
         epochs[~fitted] += _epochs_for(sizes)(weights, rates, sides, worst, data, picks, constants)
-        errors = np.where(worst < 0, np.inf, worst)[block, lane]
-        fits = (errors < constants[0]).any(axis=1)
-        best[fits] = errors[fits].argmin(axis=1)
-        rates[block[fits], lane[fits]] = 0.0
-        fitted |= fits
+        for network in np.flatnonzero(~fitted):
+            own = block[network], lane[network]
+            current = weights[own[0], :, own[1]]
+            largest = np.where(worst[own] < 0, np.inf, worst[own])
+            if largest.min() < constants[0]:
+                kept[network], fitted[network], rates[own] = current[largest.argmin()], True, 0.0
+                continue
+            errors = np.square(outputs(sizes, current, X) - t[:, None]).sum(axis=0)
+            if errors.min() < least[network]:
+                kept[network], least[network] = current[errors.argmin()], errors.min()
 
-    finals = weights[block, :, lane]
-    for network in np.flatnonzero(~fitted):
-        misses = outputs(sizes, finals[network], X) - t[:, None]
-        best[network] = np.square(misses).sum(axis=0).argmin()
     updates = int(epochs.sum()) * restarts * len(X) * (2 if rule.gamma else 1)
-    return Trained(finals[np.arange(networks), best], epochs, fitted, updates)
+    return Trained(kept, epochs, fitted, updates)

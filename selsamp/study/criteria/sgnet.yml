@@ -10,7 +10,7 @@
   paper: Their difference stands in for the region; no share is given
   measure: share of the exact region for halfspaces on which s and g differ, by number of inputs
   criterion: {above: 0.5}
-  format: ".2f"
+  format: ".3f"
   verdicts: []
 - id: sgnet.bias_lowers_error
   claim: The SG-net's background bias beats two unbiased networks

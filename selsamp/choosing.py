@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selsamp.domains import Domain
+from selsamp.domains.base import Domain, Draw
 from selsamp.ledger import Ledger
 from selsamp.model import Model, TooFewLabelsError, generator
-from selsamp.strategies import Request, Strategy
-from selsamp.strategies.spread import Spread
+from selsamp.strategies import Choice, Request, Strategy
+from selsamp.strategies.spread import Spread, gaps, spreads
 
 
 class Batch(NamedTuple):
@@ -23,14 +23,23 @@ class Batch(NamedTuple):
 def choose(n: int, strategy: Strategy, domain: Domain, ledger: Ledger, model: Model) -> Batch:
     """The next `n` points, or as many as are left. Nothing is recorded."""
 
-    def new_request() -> Request:
-        rng = generator(model.seed, "ask", len(ledger.rounds) + 1)
-        return Request(n, domain, ledger, model.fitted, rng)
+    def attempt(careful: bool) -> tuple[Request, Choice]:
+        def new_request() -> Request:
+            rng = generator(model.seed, "ask", len(ledger.rounds) + 1)
+            draw = domain.candidates(rng, ledger.rows)
+            draw = away_from_failures(draw, ledger) if careful else draw
+            return Request(n, domain, draw, ledger, model.fitted, rng)
 
-    try:
-        choice = strategy(request := new_request())
-    except TooFewLabelsError as why:
-        choice = Spread(reason=f"exploring: {why}")(request := new_request())
+        try:
+            return (request := new_request()), strategy(request)
+        except TooFewLabelsError as why:
+            return (request := new_request()), Spread(reason=f"exploring: {why}")(request)
+
+    careful = bool(ledger.errors and ledger.labels)
+    request, choice = attempt(careful)
+    # Random sampling has no candidate to spare, so it comes here and stays unbiased.
+    if careful and len(choice.positions) < n:
+        request, choice = attempt(careful=False)
 
     points, rows = request.drawn()
     picks = np.asarray(choice.positions, dtype=int)
@@ -49,3 +58,20 @@ def choose(n: int, strategy: Strategy, domain: Domain, ledger: Ledger, model: Mo
                 np.vstack([batch.points, points]), batch.rows + rows.tolist(), draws, reason
             )
     return batch
+
+
+def away_from_failures(draw: Draw, ledger: Ledger) -> Draw:
+    """Drop the candidates that are nearer to a failed point than to any labelled one.
+
+    Where the oracle cannot answer, doubt never falls, and would draw ever more of the queries.
+    """
+    failed, labelled = ledger.points[sorted(ledger.errors)], ledger.examples().X
+    unit = spreads(ledger.points)
+
+    def careful(k: int) -> tuple[np.ndarray, np.ndarray]:
+        points, rows = draw(k)
+        scaled = points / unit
+        keep = gaps(scaled, labelled / unit) <= gaps(scaled, failed / unit)
+        return points[keep], rows[keep]
+
+    return careful

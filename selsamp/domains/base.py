@@ -20,7 +20,7 @@ class Domain(ABC):
 
     columns: list[Hashable]
     lookahead: int | None = None
-    """The most candidates to draw at once for each point asked, where drawing uses them up."""
+    """The most candidates to rank for each point asked, where drawing uses them up."""
 
     @abstractmethod
     def sample(self, n: int, rng: np.random.Generator) -> np.ndarray:

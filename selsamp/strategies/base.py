@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from selsamp.domains import Domain
+from selsamp.domains.base import Domain, Draw
 from selsamp.ledger import Ledger
 
 
@@ -28,6 +28,7 @@ class Request:
         self,
         n: int,
         domain: Domain,
+        draw: Draw,
         ledger: Ledger,
         fitted: Callable[[], Any],
         rng: np.random.Generator,
@@ -37,7 +38,7 @@ class Request:
         self._domain = domain
         self._ledger = ledger
         self._fitted = fitted
-        self._draw = domain.candidates(rng, ledger.rows)
+        self._draw = draw
         self._points = [np.empty((0, len(domain.columns)))]
         self._rows = [np.empty(0, dtype=int)]
 
@@ -64,10 +65,14 @@ class Request:
         """The points that were asked and have no label: unanswered or failed."""
         return self._ledger.points[self._ledger.unlabelled()]
 
-    def draw(self, k: int) -> np.ndarray:
-        """The next `k` candidates; fewer from a stream, or when a pool runs out."""
-        if self._domain.lookahead:
-            k = min(k, self._domain.lookahead * self.n)
+    def draw(self, k: int, *, filtering: bool = False) -> np.ndarray:
+        """The next `k` candidates; fewer when a pool or stream runs out.
+
+        A stream gives no more than its `lookahead` for each point asked, unless the strategy is
+        `filtering`: keeping the first points that pass a test.
+        """
+        if self._domain.lookahead and not filtering:
+            k = min(k, max(self._domain.lookahead * self.n - sum(map(len, self._rows)), 0))
         points, rows = self._draw(k)
         self._points.append(points)
         self._rows.append(rows)

@@ -28,7 +28,10 @@ class Filter:
         n, learner = request.n, request.learner
         kept: list[int] = []
         draws, chunk, cap = 0, max(8 * n, 128), max(self.max_draws, n)
-        while draws < cap and len(points := request.draw(min(chunk, cap - draws))):
+        while draws < cap:
+            points = request.draw(min(chunk, cap - draws), filtering=True)
+            if not len(points):
+                break
             kept.extend((draws + np.flatnonzero(in_doubt(learner, points)))[:n].tolist())
             if len(kept) >= n:
                 return Choice(kept[:n], draws=kept[n - 1] + 1)

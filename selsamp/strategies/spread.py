@@ -34,11 +34,10 @@ def farthest(
     """
     if not len(points):
         return []
-    varies = np.ptp(points, axis=0) > 0
-    scale = np.where(varies, points.std(axis=0), np.inf)
+    scale = spreads(points)
     points, known = points / scale, known / scale
     if len(known):
-        gap = chunked(lambda part: cdist(part, known).min(axis=1), points, 2**22 // len(known) + 1)
+        gap = gaps(points, known)
     else:
         gap = np.full(len(points), np.finfo(np.float32).max, dtype=float)
     picked: list[int] = []
@@ -48,3 +47,13 @@ def farthest(
         picked.append(int(scores.argmax()))
         gap = np.minimum(gap, cdist(points[picked[-1:]], points)[0])
     return picked
+
+
+def spreads(points: np.ndarray) -> np.ndarray:
+    """Each column's standard deviation; infinite for a constant one, so that it drops out."""
+    return np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), np.inf)
+
+
+def gaps(points: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """The distance from each point to the nearest of `known`, in bounded memory."""
+    return chunked(lambda part: cdist(part, known).min(axis=1), points, 2**22 // len(known) + 1)

@@ -124,7 +124,9 @@ def test_finite_stream_ends_the_run(make, oracle, table):
     assert sampler.stop_reason == "no unlabelled points are left"
 
 
-def test_ranking_does_not_use_up_a_stream(make, oracle):
-    sampler = make(Stream(np.random.default_rng(0).random((1000, 2)))).run(oracle, budget=50)
+@pytest.mark.parametrize("strategy", ["margin", "diverse"])
+def test_ranking_does_not_use_up_a_stream(make, oracle, strategy):
+    stream = Stream(np.random.default_rng(0).random((1000, 2)))
+    sampler = make(stream, strategy=strategy).run(oracle, budget=50)
     assert sampler.history["draws"].tolist() == [200] * 5
     assert len(sampler.y) == 50

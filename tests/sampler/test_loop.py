@@ -92,6 +92,12 @@ def test_filter_ends_with_a_stated_fallback(make, oracle, learner, rest):
     assert (sampler.X["x0"][10:].max() < 0.03) == (rest == "doubtful")
 
 
+def test_filter_falls_back_on_random_points_while_one_class_is_known(make):
+    sampler = make(learner=GradedBand(0), strategy=Filter(1000)).run(lambda point: 0, budget=20)
+    assert sampler.last_round.reason.endswith("random")
+    assert np.ptp(sampler.X["x0"][10:]) > 0.5
+
+
 def test_margin_agrees_with_brute_force_on_three_classes(make, table):
     labels = (3 * table["x0"]).astype(int)
     sampler = make(Pool(table), LogisticRegression())

@@ -44,6 +44,18 @@ def test_nan_is_a_failure_and_never_a_class(make):
     assert sampler.X["x0"].max() <= 0.9
 
 
+@pytest.mark.filterwarnings("ignore:.*oracle call")
+def test_queries_keep_out_of_a_region_that_fails_but_random_ones_do_not(make):
+    def partial_oracle(point):
+        return None if point["x0"] > 0.5 else point["x1"] > 0.5
+
+    late = make().run(partial_oracle, budget=100).queries[50:]
+    assert np.mean(late["status"] == "failed") < 0.35  # Half of the boundary is out of reach.
+    random = make(strategy="random").run(partial_oracle, budget=40)
+    unhindered = make(strategy="random").run(lambda point: 1, budget=40)
+    pd.testing.assert_frame_equal(random.X, unhindered.X.query("x0 <= 0.5"))
+
+
 @pytest.mark.parametrize("budget", [3, 100])
 @pytest.mark.parametrize(
     ("broken", "message"),

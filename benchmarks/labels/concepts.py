@@ -111,5 +111,10 @@ TUNING = {
     "ellipsoid": Rule(8, lambda X: norm((X - 0.45) * np.linspace(0.5, 1.5, 8), axis=1) < 0.8),
     "corner": Rule(10, lambda X: _box(X, [0.3, 0.0, 0.2], [1.0, 0.65, 0.85])),
     "ripple": Rule(15, lambda X: X[:, 0] + 0.3 * np.sin(5 * X[:, 1]) + X[:, 2] * X[:, 3] > 0.85),
+    "islet": Rule(2, lambda X: (X.sum(axis=1) < 0.7) | _balls(X, ([0.75, 0.65], 0.07))),
+    "lens": Rule(
+        4, lambda X: (X[:, 0] * X[:, 1] < 0.35) & (np.sin(2 * X[:, 2]) + X[:, 3] ** 2 > 0.8)
+    ),
+    "parity": Rule(5, lambda X: (X[:, :3] > [0.5, 0.45, 0.55]).sum(axis=1) % 2),
     "plane": Rule(20, lambda X: (X - 0.5) @ _directions(1, 20, 6)[:, 0] > -0.05),
 }

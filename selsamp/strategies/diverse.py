@@ -5,22 +5,41 @@ from dataclasses import dataclass
 import numpy as np
 
 from selsamp.doubt import doubt
+from selsamp.ranks import Ranks
 from selsamp.strategies.base import Choice, Request
 from selsamp.strategies.spread import Spread, farthest
+
+BLOCK = 2048
+CHOICE = 30
+"""Candidates are drawn until their doubt adds up to this much for each point asked."""
 
 
 @dataclass(frozen=True)
 class Diverse:
-    """Pick one by one, by doubt times distance to the nearest point asked or picked."""
+    """Pick one by one, by doubt times distance to the nearest point asked or picked.
+
+    Every candidate's doubt is raised by `curiosity`. So once the known boundary is closely
+    bracketed, the widest gaps win, and the search for parts not yet met goes on. At most
+    `candidates` points are scored, or 20 for each point asked if that is more.
+    """
 
     candidates: int = 10_000
+    curiosity: float = 0.15
 
     def __call__(self, request: Request) -> Choice:
         if len(np.unique(request.y)) < 2:
             return Spread(reason="exploring: fewer than two classes are known")(request)
         learner = request.learner
-        points = request.draw(max(self.candidates, 20 * request.n))
-        if not len(points):
+        limit = max(self.candidates, 20 * request.n)
+        doubts = np.empty(0)
+        while len(doubts) < limit and doubts.sum() < CHOICE * request.n:
+            block = request.draw(min(BLOCK, limit - len(doubts)))
+            if not len(block):
+                break
+            doubts = np.append(doubts, doubt(learner, block))
+        if not len(doubts):
             return Choice([])
-        known = np.vstack([request.X, request.pending])
-        return Choice(farthest(points, known, request.n, doubt(learner, points) + 1e-12))
+        points, known = request.drawn()[0], np.vstack([request.X, request.pending])
+        ranks = Ranks(points)
+        weights = doubts + self.curiosity + 1e-12
+        return Choice(farthest(ranks(points), ranks(known), request.n, weights))

@@ -6,6 +6,7 @@ from numbers import Integral, Real
 from typing import Self
 
 import numpy as np
+import torch
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_scalar
@@ -14,15 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import nn
 
 from selsamp.learners.committee.family import Family
-from selsamp.learners.committee.kernels import (
-    Kernel,
-    additive,
-    linear,
-    products,
-    rough,
-    smooth,
-    squares,
-)
+from selsamp.learners.committee.kernels import KERNELS, Kernel
 from selsamp.learners.committee.networks import Networks
 from selsamp.learners.committee.panel import Panel
 from selsamp.learners.committee.processes import Process
@@ -31,17 +24,47 @@ from selsamp.learners.committee.shapes import Shapes
 from selsamp.learners.committee.trees import Trees
 from selsamp.progress import chunked
 
-KERNELS = {
-    "linear": ((linear,), 0.0),
-    "quadratic": ((linear, squares, products), 1.0),
-    "smooth": ((additive, smooth), 2.0),
-    "rough": ((linear, rough), 0.7),
-}
 FAMILIES = (*KERNELS, "shapes", "networks", "trees")
 
 
 class SGCommittee(ClassifierMixin, BaseEstimator):
-    """A committee that finds the simplest adequate model, and knows where it is in doubt."""
+    """A committee that finds the simplest adequate model, and knows where it is in doubt.
+
+    Several families of models learn side by side. Each is tested on new labels before it trains on
+    them, and its record sets its weight. Inputs are scaled from the domain, and each family
+    estimates the noise in the labels or averages over it.
+
+    Parameters
+    ----------
+    families
+        Which take part. "linear", "quadratic", "smooth" and "rough" are Gaussian processes;
+        "shapes" are unions of cells with flat or round faces; "networks" are each pushed towards
+        one class on background points, as in the SG-net; "trees" are extremely randomised trees.
+    module
+        The network to copy, in place of two hidden layers of 32 units. It maps scaled inputs (n, d)
+        to logits (n, classes), or to one logit for two classes. The copies draw fresh weights,
+        except in frozen layers, and run in evaluation mode. The module itself is left as it is.
+    n_networks
+        How many networks; at least one for each class is used.
+    gamma
+        The strength of the push on background points; 0 for none.
+    effort
+        Scales the work in each fit: training steps, shapes tried and trees grown.
+    device
+        Where torch trains the networks and the Gaussian processes. It must support float64.
+    warm_start
+        Whether a fit whose examples include all those of the last fit carries on from it.
+        Any other fit starts afresh.
+    random_state
+        A seed. The global random states of NumPy and torch are never changed.
+
+    Attributes
+    ----------
+    classes_
+        The labels seen, sorted.
+    weights_
+        Each family's share of the vote, by name.
+    """
 
     default_strategy = "diverse"
 
@@ -67,7 +90,10 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, background: ArrayLike | None = None) -> Self:
-        """Learn from the examples, carrying on from the last fit if they only add to it."""
+        """Learn from the examples, carrying on from the last fit if they only add to it.
+
+        `background` is a sample of unlabelled points; by default, uniform on the bounding box of X.
+        """
         self._check_parameters()
         points, labels = validate_data(self, X, y, dtype=float)
         check_classification_targets(labels)
@@ -139,7 +165,8 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
             return []
 
     def _family(self, name: str, sample: np.ndarray, rng: np.random.Generator) -> Family:
-        d, classes, rng = sample.shape[1], len(self.classes_), rng.spawn(1)[0]
+        d, classes = sample.shape[1], len(self.classes_)
+        rng = np.random.default_rng(rng.integers(2**63))
         if name == "shapes":
             return Shapes(d, classes, self.effort, rng)
         if name == "trees":
@@ -148,12 +175,18 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
             return Networks(
                 self.module, d, classes, self.n_networks, self.gamma, self.device, self.effort, rng
             )
-        process = Process(Kernel(*KERNELS[name], d, self.device), classes, self.effort, rng)
+        process = Process(Kernel(name, d, self.device), classes, self.effort, rng)
         return OnRanks(process, sample) if name == "rough" else process
 
     def _check_parameters(self) -> None:
-        if not self.families or not set(self.families) <= set(FAMILIES):
+        if not 0 < len(set(self.families) & set(FAMILIES)) == len(self.families):
             raise ValueError(f"families must list some of {FAMILIES}, not {self.families!r}.")
+        try:
+            torch.zeros(1, dtype=torch.float64, device=self.device)
+        except (RuntimeError, AssertionError) as error:  # the second if torch lacks CUDA
+            raise ValueError(
+                f"device {self.device!r} is not usable ({error}). Try 'cpu'."
+            ) from error
         if self.module is not None and not isinstance(self.module, nn.Module):
             raise TypeError(f"module must be an instance of torch.nn.Module, not {self.module!r}.")
         if self.module is not None and "networks" not in self.families:

@@ -16,13 +16,17 @@ class Pairs(NamedTuple):
 
     def dot(self, feature: Callable[[Tensor], Tensor] = lambda x: x) -> Tensor:
         """The relevance-weighted product of one feature of each input, shape (..., n, m)."""
-        return (feature(self.a) * self.relevance) @ feature(self.b).mT
+        return feature(self.a) @ (feature(self.b) * self.relevance).mT
 
     def distance2(self, scale: Tensor) -> Tensor:
-        """The relevance-weighted squared distance, times `scale`."""
+        """The relevance-weighted squared distance times `scale`, as a single matrix product."""
         weights = self.relevance * scale
-        own = (self.a**2 @ weights)[..., :, None] + (self.b**2 @ weights)[..., None, :]
-        return own - (2 * self.a * weights) @ self.b.mT
+        a2, b2 = self.a**2 @ weights[:, None], self.b**2 @ weights[:, None]
+        left = torch.cat([self.a, a2, torch.ones_like(a2)], -1)
+        return left @ torch.cat([-2 * weights * self.b, torch.ones_like(b2), b2], -1).mT
+
+
+Term = Callable[[Pairs, Tensor], Tensor]
 
 
 def linear(pairs: Pairs, scale: Tensor) -> Tensor:
@@ -32,7 +36,7 @@ def linear(pairs: Pairs, scale: Tensor) -> Tensor:
 
 def squares(pairs: Pairs, scale: Tensor) -> Tensor:
     """A parabola in each input."""
-    return 4 * pairs.dot(lambda x: x**2 - 1 / 3)
+    return pairs.dot(lambda x: 2 * x**2 - 2 / 3)
 
 
 def products(pairs: Pairs, scale: Tensor) -> Tensor:
@@ -43,45 +47,52 @@ def products(pairs: Pairs, scale: Tensor) -> Tensor:
 def additive(pairs: Pairs, scale: Tensor) -> Tensor:
     """A smooth curve in each input, as a Fourier series whose tail `scale` lengthens."""
     frequencies = torch.arange(1, 9).to(scale) * torch.pi / 3
-    spectrum = torch.softmax(-(frequencies**2) / (8 * scale), 0)
-    weights = (pairs.relevance[:, None] * spectrum.repeat(2)).flatten()
-
-    def waves(x: Tensor) -> Tensor:
-        angles = x[..., None] * frequencies
-        return torch.cat([angles.cos(), angles.sin()], -1).flatten(-2)
-
-    return (waves(pairs.a) * weights) @ waves(pairs.b).mT
+    spectrum = torch.softmax(-(frequencies**2) / (8 * scale), 0) + 1e-12
+    a, b = ((x[..., None] * frequencies).flatten(-2) for x in (pairs.a, pairs.b))
+    waves = Pairs(a, b, torch.outer(pairs.relevance, spectrum).flatten())
+    return waves.dot(torch.cos) + waves.dot(torch.sin)
 
 
 def smooth(pairs: Pairs, scale: Tensor) -> Tensor:
-    """The Gaussian kernel."""
-    return torch.exp(-pairs.distance2(scale))
+    """The Gaussian kernel, cut off before its tail turns into slow denormal numbers."""
+    return pairs.distance2(-scale).clamp_min_(-40).exp_()
+
+
+def fine(pairs: Pairs, scale: Tensor) -> Tensor:
+    """The Gaussian kernel at a quarter of the length, so that detail is not taken for noise."""
+    return smooth(pairs, 16 * scale) / 16
 
 
 def rough(pairs: Pairs, scale: Tensor) -> Tensor:
     """Matern's kernel of order 3/2."""
-    distance = pairs.distance2(3 * scale).clamp_min(1e-12).sqrt()
-    return (1 + distance) * torch.exp(-distance)
+    distance = pairs.distance2(3 * scale).clamp_(1e-12, 1600).sqrt_()
+    decay = distance.neg().exp_()
+    return torch.addcmul(decay, decay, distance)
+
+
+STATIONARY = (additive, smooth, fine, rough)
+
+#: Each family's terms, and the prior's standard deviation for the log relevance of an input.
+KERNELS: dict[str, tuple[tuple[Term, ...], float]] = {
+    "linear": ((linear,), 0.0),
+    "quadratic": ((linear, squares, products), 1.0),
+    "smooth": ((additive, smooth, fine), 2.0),
+    "rough": ((linear, rough), 0.7),
+}
 
 
 class Kernel:
-    """A weighted sum of terms, a constant and noise. Every setting is held as a logarithm.
+    """A weighted sum of terms, a constant and noise.
 
-    `spread` is the prior's standard deviation for the log relevance of an input. At 0 all inputs
-    count alike.
+    `settings` holds the logarithms of the noise, the constant, each term's weight, each term's
+    scale and each input's relevance. Their prior is normal, with `centre` and `width`.
     """
 
-    def __init__(self, terms: tuple[Callable, ...], spread: float, dimensions: int, device: str):
-        self.terms, self.spread = terms, spread
-        self.sizes = [1, 1, len(terms), len(terms), dimensions]
-        groups = torch.tensor(self.sizes)
-        # Noise, constant, each term's weight, each term's scale, each input's relevance.
-        self.centre = (
-            torch.tensor([-6.0, -1, 0, 0, 0]).repeat_interleave(groups).double().to(device)
-        )
-        self.width = (
-            torch.tensor([4.0, 1.5, 3, 1.5, spread]).repeat_interleave(groups).to(self.centre)
-        )
+    def __init__(self, name: str, dimensions: int, device: str):
+        self.terms, spread = KERNELS[name]
+        self.sizes = [1, 1, len(self.terms), len(self.terms), dimensions]
+        prior = torch.tensor([[-6, -1, 0, 0, 0], [4, 1.5, 3, 1.5, spread]], dtype=torch.float64)
+        self.centre, self.width = prior.repeat_interleave(torch.tensor(self.sizes), 1).to(device)
         self.settings = self.centre.clone().requires_grad_()
 
     @property
@@ -91,8 +102,17 @@ class Kernel:
 
     def __call__(self, a: Tensor, b: Tensor) -> Tensor:
         """The covariance between the rows of `a` and of `b`, without noise."""
+        return self._sum(lambda term: (a, b))
+
+    def variance(self, points: Tensor) -> Tensor:
+        """Each row's covariance with itself. A stationary term gives all rows the same."""
+        each, one = points[:, None], points[:1, None]
+        own = self._sum(lambda term: (one, one) if term in STATIONARY else (each, each))
+        return own.flatten().expand(len(points))
+
+    def _sum(self, points_for: Callable[[Term], tuple[Tensor, Tensor]]) -> Tensor:
         _, total, weights, scales, relevance = self.settings.exp().split(self.sizes)
-        pairs = Pairs(a, b, relevance / len(relevance))
         for term, weight, scale in zip(self.terms, weights, scales, strict=True):
+            pairs = Pairs(*points_for(term), relevance / len(relevance))
             total = torch.addcmul(total, weight, term(pairs, scale))
         return total

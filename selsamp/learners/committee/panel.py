@@ -9,8 +9,7 @@ FIRST_STAGE = 10
 GROWTH = 1.4  # the most by which the labels grow between two stages
 NEGLIGIBLE = 0.03  # a family with less weight is not consulted, and takes turns to be updated
 TURNS = 2  # such families updated in a stage
-TEMPER = 0.5
-SHARP = 1.5
+TEMPER = 0.3  # below 1, since no family is exactly right and a blend of near rivals is safer
 
 
 def weigh(record: np.ndarray, vagueness: np.ndarray) -> np.ndarray:
@@ -21,7 +20,7 @@ def weigh(record: np.ndarray, vagueness: np.ndarray) -> np.ndarray:
     with equal records the one that expects less error over the domain, its `vagueness`, wins.
     """
     recency = np.linspace(0, 1, record.shape[1] + 1)[1:] ** 2
-    weights = softmax(TEMPER * np.log(0.01 + record) @ recency - SHARP * np.log(vagueness + 0.005))
+    weights = softmax(TEMPER * np.log(0.001 + record) @ recency - 2 * np.log(vagueness + 0.05))
     weights[weights < NEGLIGIBLE] = 0
     return weights / weights.sum()
 
@@ -62,4 +61,4 @@ class Panel:
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """The weighted mean of the families' probabilities."""
         pairs = zip(self.weights, self.families, strict=True)
-        return sum(weight * family.predict_proba(X) for weight, family in pairs if weight)
+        return np.sum([weight * family.predict_proba(X) for weight, family in pairs if weight], 0)

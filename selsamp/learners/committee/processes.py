@@ -43,6 +43,7 @@ class Process:
         self.momentum = torch.zeros_like(kernel.centre)
         self.stride = torch.full_like(kernel.centre, 0.3)
 
+    @torch.enable_grad()
     def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
         """Alternate sweeps of EP with steps of the kernel's settings."""
         points = torch.as_tensor(X).to(self.sites)
@@ -60,19 +61,24 @@ class Process:
                 self._climb(prior)
 
     def _choose_rows(self, points: Tensor, signs: Tensor) -> None:
-        """Give new rows their sites. Of too many rows, draw those that say most."""
+        """Give new rows vague sites. Of too many rows, draw a working set."""
         sites = self.sites.new_zeros(2, *signs.shape)
         sites[0] = VAGUE
         sites[:, :, self.rows] = self.sites
         rows = np.arange(len(points))
         if len(rows) > WORKING_SET:
-            moments = [self._latent(chunk) for chunk in points.split(4096)]
-            mean, variance = (torch.cat(part, -1) for part in zip(*moments, strict=True))
-            surprise = torch.special.ndtr(-signs * mean / variance.sqrt()).amax(0).cpu().numpy()
-            surprise[self.rows] = self.surprise
-            chances = surprise.clip(0, 0.5) + 0.01
-            rows = self.rng.choice(rows, WORKING_SET, replace=False, p=chances / chances.sum())
+            worth = self._worth(points, signs) if len(self.rows) else None
+            rows = self.rng.choice(rows, WORKING_SET, replace=False, p=worth)
         self.rows, self.sites = rows, sites[:, :, rows]
+
+    def _worth(self, points: Tensor, signs: Tensor) -> np.ndarray:
+        """Favour rows in doubt. Wrong rows get a small share, or the set would be mostly noise."""
+        scores = signs * torch.cat([self._scores(chunk) for chunk in points.split(1024)], 1)
+        scores[:, self.rows] = self.left_out
+        least = scores.amin(0)
+        doubt, wrong = torch.special.ndtr(-least.abs()) + 0.01, least < 0
+        worth = doubt / doubt.sum() + 0.1 * wrong / (wrong.sum() + 1)
+        return (worth / worth.sum()).cpu().numpy()
 
     def _condition(self, prior: Tensor) -> None:
         precision, shift = self.sites
@@ -86,7 +92,7 @@ class Process:
         diagonal = self.inverse.diagonal(dim1=1, dim2=2)
         variance = (1 / diagonal - 1 / precision).clamp_min(self.kernel.noise.item())
         mean = shift / precision - self.weights / diagonal
-        self.surprise = torch.special.ndtr(-signs * mean / variance.sqrt()).amax(0).cpu().numpy()
+        self.left_out = signs * mean / variance.sqrt()
         self.sites = self.sites.lerp(torch.stack(match_sites(mean, variance, signs)), DAMPING)
 
     def _climb(self, prior: Tensor) -> None:
@@ -103,18 +109,17 @@ class Process:
             self.momentum = direction
 
     @torch.no_grad()
-    def _latent(self, points: Tensor) -> tuple[Tensor, Tensor]:
-        """The mean and variance of the noisy latent function, each of shape (problems, n)."""
+    def _scores(self, points: Tensor) -> Tensor:
+        """The noisy latent function's mean over its standard deviation, shape (problems, n)."""
         cross = self.kernel(points, self.points)
-        own = self.kernel(points[:, None], points[:, None]).flatten()
         explained = [
             torch.linalg.solve_triangular(factor, cross.T, upper=False).square_().sum(0)
             for factor in self.factor
         ]
-        variance = (own - torch.stack(explained)).clamp_min(0) + self.kernel.noise
-        return self.weights @ cross.T, variance
+        variance = (self.kernel.variance(points) - torch.stack(explained)).clamp_min(0)
+        return self.weights @ cross.T / (variance + self.kernel.noise).sqrt()
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        """The posterior chance of each sign."""
-        mean, variance = self._latent(torch.as_tensor(X).to(self.sites))
-        return join_problems(torch.special.ndtr(mean / variance.sqrt()).cpu().numpy())
+        """The posterior chance of each class."""
+        scores = self._scores(torch.as_tensor(X).to(self.sites))
+        return join_problems(torch.special.ndtr(scores).cpu().numpy())

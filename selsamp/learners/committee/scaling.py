@@ -3,6 +3,7 @@
 import numpy as np
 
 from selsamp.learners.committee.family import Family
+from selsamp.ranks import Ranks
 
 
 class Scaling:
@@ -23,20 +24,12 @@ class OnRanks:
     """A family that sees each input's rank in the domain, which undoes any skew."""
 
     def __init__(self, family: Family, sample: np.ndarray):
-        self.family = family
-        levels = np.linspace(0, 1, 17)
-        self.knots = []
-        for quantiles in np.quantile(sample, levels, axis=0).T:
-            values, tie = np.unique(quantiles, return_inverse=True)
-            self.knots.append((values, 2 * np.bincount(tie, levels) / np.bincount(tie) - 1))
-
-    def _ranks(self, X: np.ndarray) -> np.ndarray:
-        return np.column_stack([np.interp(x, *k) for x, k in zip(X.T, self.knots, strict=True)])
+        self.family, self.ranks = family, Ranks(sample)
 
     def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
         """Update the family on ranks."""
-        self.family.update(self._ranks(X), y, self._ranks(background))
+        self.family.update(self.ranks(X), y, self.ranks(background))
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """The family's probabilities."""
-        return self.family.predict_proba(self._ranks(X))
+        return self.family.predict_proba(self.ranks(X))

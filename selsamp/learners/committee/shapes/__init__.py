@@ -11,7 +11,7 @@ from selsamp.learners.committee.shapes.search import improve
 from selsamp.learners.committee.shapes.walk import walk
 
 RIVALS = 3  # separate searches for the pluses, and as many for the minuses
-ATTEMPTS = 400  # changes of structure tried in an update
+ATTEMPTS = 600  # changes of structure tried in an update
 VERSIONS = 32  # shapes that vote
 
 

@@ -107,7 +107,7 @@ def log_likelihood(depths: np.ndarray, signs: np.ndarray, noise: np.ndarray) -> 
         inside, sign = depths[start : start + 64], signs[start : start + 64]
         product = 1.0
         for i in range(len(sign)):
-            product *= chance(sign[i] * inside[i], width, flips)
+            product *= np.float64(chance(sign[i] * inside[i], width, flips))
         total += np.log(product)
     return total
 

@@ -130,7 +130,7 @@ def _alter(face: np.ndarray, about: np.ndarray, rng: Generator) -> bool:
             face[OFFSET] += (before[j] - before[BEND] * about[j]) * about[j]
         if face[j] != 0:
             face[OFFSET] -= (face[j] - face[BEND] * about[j]) * about[j]
-    return np.count_nonzero(face[:d]) > 0 and normalise(face)
+    return bool(face[:d].any()) and normalise(face)
 
 
 @compiled

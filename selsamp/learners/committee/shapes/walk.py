@@ -60,7 +60,7 @@ def _walk_face(
             pivot, nearest = i, gap
     about = points[:, pivot].copy()
     current = -np.inf
-    for attempt in range(8 + 3 * min(np.count_nonzero(face[:OFFSET]), 12)):
+    for attempt in range(8 + 3 * min(int(np.count_nonzero(face[:OFFSET])), 12)):
         if attempt:  # the first attempt scores the face as it stands
             _nudge(face, about, trial, rng)
         if not normalise(trial):

@@ -1,0 +1,137 @@
+"""Each family against an independent reference."""
+
+import numpy as np
+import pytest
+import torch
+from scipy import integrate, stats
+from sklearn.gaussian_process.kernels import RBF, Matern
+from torch import nn
+
+from selsamp.learners.committee import kernels, processes
+from selsamp.learners.committee.networks import Networks
+from selsamp.learners.committee.panel import weigh
+from selsamp.learners.committee.shapes import Shapes, geometry
+from selsamp.learners.committee.stacks import Perceptrons
+
+POINTS = np.random.default_rng(0).uniform(-1, 1, (2000, 2))
+
+
+def generator():
+    return np.random.default_rng(1)
+
+
+@pytest.mark.parametrize(("mean", "variance", "sign"), [(0.3, 2, 1), (1.5, 0.5, -1), (-1, 1, -1)])
+def test_a_site_gives_the_moments_of_the_truncated_gaussian(mean, variance, sign):
+    precision, shift = processes.match_sites(*torch.tensor([mean, variance, sign]).double())
+    density = stats.norm(mean, variance**0.5).pdf
+    mass, first, second = (
+        integrate.quad(lambda f, k=k: f**k * density(f), *sorted([0, sign * 20]))[0]
+        for k in range(3)
+    )
+    joint = 1 / variance + precision.item()
+    assert (mean / variance + shift.item()) / joint == pytest.approx(first / mass)
+    assert 1 / joint == pytest.approx(second / mass - (first / mass) ** 2)
+
+
+def test_the_process_agrees_with_rejection_sampling_of_the_version_space():
+    X, test = POINTS[:8], POINTS[8:60]
+    y = X[:, 0] > X[:, 1]
+    kernel = kernels.Kernel("quadratic", 2, "cpu")
+    process = processes.Process(kernel, 2, 1, generator())
+    process.steps = 0
+    for _ in range(5):
+        process.update(X, y.astype(int), X)
+    both = torch.tensor(POINTS[:60])
+    prior = (kernel(both, both) + kernel.noise * torch.eye(60)).detach().numpy()
+    signs = generator().multivariate_normal(np.zeros(60), prior, 100_000) > 0
+    consistent = signs[(signs[:, :8] == y).all(axis=1), 8:]
+    assert process.predict_proba(test)[:, 1] == pytest.approx(consistent.mean(axis=0), abs=0.05)
+
+
+def test_a_bounded_working_set_keeps_the_boundary(monkeypatch):
+    monkeypatch.setattr(processes, "WORKING_SET", 60)
+    y = (np.linalg.norm(POINTS, axis=1) < 0.7).astype(int)
+    process = processes.Process(kernels.Kernel("quadratic", 2, "cpu"), 2, 1, generator())
+    errors = []
+    for n in (100, 500, 1000, 1500):
+        process.update(POINTS[:n], y[:n], POINTS)
+        errors.append(np.mean(process.predict_proba(POINTS).argmax(axis=1) != y))
+    assert len(process.points) == 60
+    assert errors[-1] < errors[0] / 2
+
+
+@pytest.mark.parametrize(
+    ("term", "reference"),
+    [
+        (kernels.smooth, lambda weights: RBF((2 * weights) ** -0.5)),
+        (kernels.rough, lambda weights: Matern(weights**-0.5, nu=1.5)),
+    ],
+)
+def test_terms_equal_scikit_learns_kernels(term, reference):
+    a, b, relevance = POINTS[:5], POINTS[5:12], np.array([0.3, 2.0])
+    ours = term(kernels.Pairs(*map(torch.tensor, (a, b, relevance))), torch.tensor(1.5))
+    assert ours.numpy() == pytest.approx(reference(1.5 * relevance)(a, b))
+
+
+@pytest.mark.parametrize("name", kernels.KERNELS)
+def test_variance_is_the_diagonal_of_a_positive_matrix(name):
+    kernel, points = kernels.Kernel(name, 2, "cpu"), torch.tensor(POINTS[:20])
+    matrix = kernel(points, points)
+    torch.testing.assert_close(kernel.variance(points), matrix.diagonal())
+    assert torch.linalg.eigvalsh(matrix).min() > -1e-9
+
+
+def test_depth_is_the_union_of_a_disc_and_a_corner():
+    shape = geometry.empty_shape(2)
+    shape.faces[:3, :4] = [[2, 0, 1, 0], [0, -1, 0.2, 0], [1, 1, -0.41, 1]]
+    shape.cells[:3] = 4, 4, 0
+    assert all(geometry.normalise(face) for face in shape.faces[:3])
+    corner = np.minimum(POINTS[:, 0] + 0.5, 0.2 - POINTS[:, 1])
+    disc = (0.3**2 - ((POINTS - 0.5) ** 2).sum(axis=1)) / 0.6
+    depths = geometry.depth(shape, POINTS.T.astype(np.float32, order="C"), geometry.UNUSED)
+    assert depths == pytest.approx(np.maximum(corner, disc), abs=1e-5)
+
+
+def test_likelihood_is_students_link_with_flips():
+    depths, signs = np.float32(POINTS[:, 0]), np.float32(np.sign(POINTS[:, 1]))
+    expected = np.log(0.001 + 0.998 * stats.t.cdf(signs * depths * 2**0.5 / 0.05, 2)).sum()
+    ours = geometry.log_likelihood(depths, signs, np.array([0.05, 0.001]))
+    assert ours == pytest.approx(expected, rel=1e-4)
+
+
+def test_the_search_finds_a_hole_with_faces_across_the_axes():
+    y = (np.abs(POINTS) > [0.5, 0.6]).any(axis=1).astype(int)
+    shapes = Shapes(2, 2, 1, generator())
+    for n in (100, 200, 300, 400):
+        shapes.update(POINTS[:n], y[:n], POINTS)
+    best = shapes.searches[0][0]
+    faces = best.shape.faces[best.shape.cells != geometry.UNUSED]
+    assert set(np.count_nonzero(faces[:, :2], axis=1)) == {1}
+    assert np.mean(shapes.predict_proba(POINTS).argmax(axis=1) != y) < 0.02
+
+
+def test_each_batched_network_equals_its_own_torch_module():
+    stack, X = Perceptrons((2, 5, 3), 4, "cpu", generator()), torch.tensor(POINTS[:9]).float()
+    module = nn.Sequential(nn.Linear(2, 5), nn.SiLU(), nn.Linear(5, 3))
+    for k in range(4):
+        flat = torch.cat([p[k].flatten() for p in stack.parameters])
+        nn.utils.vector_to_parameters(flat, module.parameters())
+        torch.testing.assert_close(stack(X)[k].T, module(X))
+
+
+def test_the_push_makes_half_the_networks_specific_and_half_general():
+    X = 0.3 * POINTS[:20]
+    y = (np.linalg.norm(X, axis=1) < 0.22).astype(int)
+    gaps = []
+    for gamma in (0, 0.75):
+        networks = Networks(None, 2, 2, 16, gamma, "cpu", 0.5, generator())
+        networks.update(X, y, POINTS)
+        sizes = networks.log_proba(torch.tensor(POINTS).float())[:, 1].exp().mean(1)
+        gaps.append((sizes[1::2] - sizes[::2]).mean().item())
+    assert gaps[1] > abs(gaps[0]) + 0.02
+
+
+def test_weights_favour_recent_success_then_sharpness():
+    late, early = np.repeat([0.3, 0.9], 20), np.repeat([0.9, 0.3], 20)
+    assert weigh(np.array([late, early]), np.array([0.1, 0.1]))[0] > 0.9
+    assert weigh(np.array([late, late]), np.array([0.3, 0.0]))[1] > 0.9

@@ -4,7 +4,7 @@
   measure: correlation over candidates between the predicted and the actual change, mean of runs
   criterion: {at_least: 0.8}
   format: ".2f"
-  verdicts: [partly]
+  verdicts: [not replicated, partly]
 
 - id: variance.network_approximate
   claim: The network foresees it less well
@@ -12,7 +12,7 @@
   measure: the network's correlation minus the other learner's, paired by seed
   criterion: {below: 0}
   format: ".2f"
-  verdicts: [partly]
+  verdicts: [not replicated, partly]
 
 - id: variance.lowers_variance
   claim: Choosing by expected variance lowers each learner's variance on the arm
@@ -36,7 +36,7 @@
   measure: share of random sampling's examples with which active selection reaches the same mean MSE
   criterion: {at_most: 0.75}
   format: ".2f"
-  verdicts: [replicated]
+  verdicts: [replicated, partly]
 
 - id: variance.network_lowers_error
   claim: It lowers the network's squared error

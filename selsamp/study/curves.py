@@ -82,5 +82,5 @@ def learning_curve(
 def learning_curves(
     concept: Concept, methods: Mapping[Any, Method], *, runs: int, seed: int, **protocol: Any
 ) -> pd.DataFrame:
-    """`runs` of `learning_curve` for each method, on shared seeds, first batches and test points."""
+    """`runs` of `learning_curve` for each method, sharing seeds, first batches and test points."""
     return repeat(partial(learning_curve, concept, **protocol), methods, runs=runs, seed=seed)

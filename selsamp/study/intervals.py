@@ -58,9 +58,12 @@ def difference(
 def bootstrap(
     table: pd.DataFrame, statistic: Callable[[pd.DataFrame], float], resamples: int = 1000
 ) -> Estimate:
-    """Any statistic of a table with one row a run, with a percentile interval over the runs."""
+    """Any statistic of a table with one row a run, with a percentile interval over the runs.
+
+    Resampling fewer than five runs would give far too narrow an interval, so they bound nothing.
+    """
     value = float(statistic(table))
-    if len(table) < 2:
+    if len(table) < 5:
         return Estimate(value, -np.inf, np.inf)
     picks = np.random.default_rng(0).integers(len(table), size=(resamples, len(table)))
     values = [statistic(table.take(rows)) for rows in picks]

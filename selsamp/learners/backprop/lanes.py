@@ -84,10 +84,15 @@ def _binary(emit: Callable[..., Any]) -> Any:
 def _arithmetic(instruction: str, *operators: Any) -> None:
     # "contract" lets a * b + c become one instruction. Nothing may be reordered.
     operation = _binary(lambda code, a, b: getattr(code, instruction)(a, b, flags=["contract"]))
+
+    def apply(a: Any, b: Any) -> Any:
+        return operation(a, b)
+
+    def choose(a: Any, b: Any) -> Any:
+        return apply if _lanes in (a, b) else None
+
     for symbol in operators:
-        overload(symbol, jit_options=INLINED)(
-            lambda a, b: (lambda a, b: operation(a, b)) if _lanes in (a, b) else None
-        )
+        overload(symbol, jit_options=INLINED)(choose)
 
 
 _arithmetic("fadd", operator.add, operator.iadd)

@@ -1,0 +1,51 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from selsamp.study.fits import fit_exponential, fit_inverse
+from selsamp.study.intervals import bootstrap, difference, mean, share
+
+M = np.arange(10, 201, 10)
+
+
+def test_each_fit_recovers_its_own_law_and_scores_the_other_lower():
+    exponential, inverse = np.exp(-0.02 * M + 0.07), 1 / (0.05 * M + 2)
+    for fit, own, other, coefficients in [
+        (fit_exponential, exponential, inverse, (-0.02, 0.07)),
+        (fit_inverse, inverse, exponential, (0.05, 2)),
+    ]:
+        found = fit(M, own)
+        assert (found.slope, found.intercept, found.r2) == pytest.approx((*coefficients, 1))
+        np.testing.assert_allclose(found(M), own)
+        assert fit(M, other).r2 < 0.99
+
+
+def test_a_zero_error_cannot_be_fitted():
+    with pytest.raises(ValueError, match="positive errors"):
+        fit_inverse([1, 2], [0.1, 0])
+
+
+def test_difference_pairs_by_run_as_scipy_does():
+    a, b = np.random.default_rng(0).normal(size=(2, 12))
+    rows = pd.DataFrame({"method": ["a"] * 12 + ["b"] * 12, "run": [*range(12)] * 2})
+    rows = rows.assign(error=[*a, *b]).sample(frac=1, random_state=0)
+    expected = stats.ttest_rel(a, b).confidence_interval()
+    assert difference(rows, "a", "b")[1:] == pytest.approx(expected)
+
+
+def test_one_run_bounds_nothing():
+    assert (
+        mean([0.3])
+        == bootstrap(pd.DataFrame([0.3]), lambda x: x[0].sum())
+        == (0.3, -np.inf, np.inf)
+    )
+
+
+def test_share_is_wilsons_interval():
+    assert share([False] * 10) == pytest.approx((0, 0, 1.96**2 / (10 + 1.96**2)), abs=1e-4)
+
+
+def test_bootstrap_of_a_mean_is_close_to_students_interval():
+    values = pd.DataFrame(np.random.default_rng(0).normal(size=200))
+    assert bootstrap(values, lambda x: x[0].mean()) == pytest.approx(mean(values[0]), abs=0.02)

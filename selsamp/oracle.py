@@ -4,7 +4,14 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -62,9 +69,11 @@ class Calls:
                 if self._streak >= self._patience:
                     raise self._error(f"{self._streak} calls in a row")
         finally:
-            # Calls that have started are paid for, so they are recorded whenever they end.
+            # Calls that have started are paid for, so they are recorded whenever they end. Other
+            # executors, Dask's for one, would cancel those too, so their whole batch is let run.
+            cancels_safely = isinstance(self._executor, ThreadPoolExecutor | ProcessPoolExecutor)
             with uninterrupted():
-                for future in [future for future in futures if not future.cancel()]:
+                for future in [each for each in futures if not (cancels_safely and each.cancel())]:
                     self._records.running.add(futures[future])
                     future.add_done_callback(partial(self._record_late, futures[future]))
 

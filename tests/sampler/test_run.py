@@ -162,6 +162,21 @@ def test_ctrl_c_does_not_wait_for_running_calls_yet_keeps_their_answers(make, or
     assert sorted(oracle.calls) == list(make(journal=tmp_path / "j").y.index) == list(range(6))
 
 
+def test_ctrl_c_loses_no_call_on_dask(make, tmp_path):
+    def slow(point):
+        if point.name == 0:
+            signal.raise_signal(signal.SIGINT)
+        while not (tmp_path / "go").exists():
+            time.sleep(0.01)
+        return 1
+
+    with dask(2) as client, make() as sampler:
+        with pytest.raises(KeyboardInterrupt):
+            sampler.run(slow, budget=2, executor=client.get_executor())
+        (tmp_path / "go").touch()
+    assert sampler.y[0] == 1
+
+
 def test_ctrl_c_waits_for_a_write_to_end():
     steps = []
 

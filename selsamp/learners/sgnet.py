@@ -25,7 +25,7 @@ class SGNetwork(BackpropClassifier):
         Strength of the background steps. At 0, s and g are two runs of plain backpropagation.
     restarts
         Starts of each network, trained side by side; the first to fit is kept. 1 is the paper's
-        algorithm. Up to 8 cost no more time an epoch than 1.
+        algorithm. Up to 4 cost no more time an epoch than 1, or up to 8 with AVX-512.
     max_epochs
         When to give up, and keep the weights with the least squared error so far.
     eta

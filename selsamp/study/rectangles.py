@@ -13,6 +13,7 @@ from matplotlib.colors import ListedColormap, to_rgba
 from selsamp.concepts.rectangle import Rectangle
 from selsamp.learners.version_space import ExactRectangle
 from selsamp.study.palette import colour
+from selsamp.study.squares import draw_examples
 
 
 def area_in_doubt(learner: ExactRectangle, X: np.ndarray) -> float:
@@ -49,13 +50,7 @@ def draw_region(
     ax.fill(*_outline(s), color=colour("s"), alpha=0.4, label="$s$")
     edge = _outline(np.array([target.low, target.high]))
     ax.fill(*edge, fill=False, color=colour("target"), ls="--", label="target")
-    for label, name, marker in (1, "positive", "o"), (0, "negative", "x"):
-        x1, x2 = X[y == label].T
-        ax.scatter(x1, x2, s=18, color=colour(name), marker=marker, label=name)
-    ax.set(xlim=(0, 1), ylim=(0, 1), xticks=[0, 1], yticks=[0, 1], aspect=1)
-    ax.set(xlabel="$x_1$", ylabel="$x_2$")
-    ax.xaxis.labelpad = ax.yaxis.labelpad = -10
-    ax.spines[:].set_visible(True)
+    draw_examples(ax, X, y)
 
 
 def _outline(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,7 @@
-"""A numba type for sixteen floats that move together: one SIMD lane for each network.
+"""A numba type for floats that move together: one SIMD lane for each network.
 
-Inside compiled code a `Lanes` value behaves as a float, and mixes with floats. LLVM maps it to one
-AVX-512 register, or splits it into as many narrower ones as the processor needs.
+Inside compiled code a `Lanes` value behaves as a float, and mixes with floats. It fills one AVX-512
+or AVX2 register, and LLVM splits it on processors with narrower ones.
 """
 
 import hashlib
@@ -13,11 +13,11 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, overload, register_model
 
-WIDTH = 16
+WIDTH = 16 if binding.get_host_cpu_features().get("avx512f") else 8
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
 

@@ -21,7 +21,7 @@ from selsamp.learners.backprop.lanes import (
 from selsamp.learners.backprop.network import count_weights, forward, step
 
 # Compiled code cannot be interrupted, so one call visits at most about this many weights.
-_WORK_PER_CALL = 20_000_000
+_WORK_PER_CALL = 320_000_000
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,8 @@ def _epochs_for(sizes: tuple[int, ...]) -> Callable[..., int]:
             some_fit = False
             for block in range(len(weights)):
                 w, eta, side = pointer(weights[block]), pointer(rates)[block], pointer(sides)[block]
+                if not any_below(0.0 - eta, 0.0):  # every lane is at rest
+                    continue
                 for row in range(len(X)):
                     _present(sizes, a, X, row)
                     miss = step(sizes, w, a, d, t[row], eta, None)
@@ -97,7 +99,7 @@ def _outputs_for(sizes: tuple[int, ...]) -> Callable[..., None]:
     n_units = sum(sizes)
 
     def outputs(weights: Any, X: Any, batch: Any, out: Any) -> None:
-        """Here the lanes hold one network and sixteen different points."""
+        """Here the lanes hold one network and a different point each."""
         a = scratch(n_units)
         for block in range(len(out)):
             for lane in range(min(WIDTH, len(X) - block * WIDTH)):
@@ -149,7 +151,7 @@ def train(
     X, t, background = (np.array(part, np.float32, order="C") for part in (X, t, background))
     data = (X, t, background, np.arange(len(X)))
     constants = (np.float32(rule.theta), np.float32(rule.gamma), rule.absolute)
-    longest = max(1, _WORK_PER_CALL // (len(X) * n_weights * blocks))
+    longest = max(1, _WORK_PER_CALL // (len(X) * n_weights * max(networks * restarts, 16)))
     epochs, fitted = np.zeros(networks, int), np.zeros(networks, bool)
     kept, least = np.zeros((networks, n_weights), np.float32), np.full(networks, np.inf)
     while not fitted.all() and (done := int(epochs.max())) < max_epochs:

@@ -17,7 +17,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from benchmarks.labels.tasks import BATCH, Split
+from benchmarks.labels.tasks import BATCH, FLOOR, SEEDS, Split, Task
 
 STRATEGIES = {
     "random": RandomSampling,
@@ -34,6 +34,7 @@ MODELS = {
     "logistic regression": partial(LogisticRegression, max_iter=1000),
 }
 SETUPS = list(product(STRATEGIES, MODELS))
+CONTENTION = 1.4
 CACHE = Path(__file__).with_name("cache") / f"scikit-activeml-{version('scikit-activeml')}.csv"
 COLUMNS = ["task", "data", "strategy", "model", "seed", "error"]
 
@@ -61,18 +62,34 @@ def _checksum(split: Split) -> int:
     return zlib.crc32(np.concatenate([split.y, split.y_test]).astype(np.uint8).tobytes())
 
 
-def cached(task: str, split: Split, seed: int) -> pd.Series:
+def _cached(task: str, split: Split, seed: int) -> pd.Series:
     """The errors already measured on these very labels, by strategy and model."""
     rows = pd.read_csv(CACHE) if CACHE.exists() else pd.DataFrame(columns=COLUMNS)
     rows = rows[(rows.task == task) & (rows.seed == seed) & (rows.data == _checksum(split))]
     return rows.set_index(["strategy", "model"]).error
 
 
-def complete(task: str, split: Split, seed: int, setups: list[tuple[str, str]]) -> None:
+def _complete(task: str, split: Split, seed: int, setups: list[tuple[str, str]]) -> pd.Series:
     """Run those of `setups` that the cache lacks, saving each as it ends."""
-    known = cached(task, split, seed)
+    known = _cached(task, split, seed)
     for strategy, model in setups:
         if (strategy, model) not in known.index:
             error = round(final_error(split, strategy, model, seed), 6)
             row = pd.DataFrame([[task, _checksum(split), strategy, model, seed, error]])
             row.to_csv(CACHE, mode="a", index=False, header=not CACHE.exists() and COLUMNS)
+    return _cached(task, split, seed)
+
+
+def errors(name: str, task: Task, race: bool) -> pd.DataFrame:
+    """Final errors, a row a set-up and a column a seed. A race leaves gaps.
+
+    In a race, from the third seed on, a set-up drops out once its mean error is more than
+    `CONTENTION` times the best.
+    """
+    setups, table = SETUPS, pd.DataFrame(index=pd.MultiIndex.from_tuples(SETUPS))
+    for seed in SEEDS:
+        table[seed] = _complete(name, task(seed), seed, setups)
+        if race and seed:
+            means = table.loc[setups].mean(axis=1).clip(lower=FLOOR)
+            setups = list(means.index[means <= CONTENTION * means.min()])
+    return table

@@ -15,6 +15,8 @@ BATCH = 10
 BUDGET = 200
 POOL = 10_000
 TEST = 20_000
+SEEDS = range(10)
+FLOOR = 0.002  # a pool of this size cannot resolve smaller errors, so they count as this
 
 
 class Split(NamedTuple):
@@ -65,7 +67,7 @@ def concept_tasks(rules: dict[str, Rule]) -> dict[str, Task]:
     return {name: partial(_draw, rule) for name, rule in rules.items()}
 
 
-def table_tasks(folder: str | None) -> dict[str, Task]:
+def table_tasks(folder: Path | str | None) -> dict[str, Task]:
     """scikit-learn's digits, and every `.csv` and `.txt` table in `folder`, split 60/40."""
     tables = {"digits": load_digits(return_X_y=True)}
     for path in sorted(Path(folder).iterdir()) if folder else []:

@@ -27,6 +27,7 @@ parts:
           - file: guide/judging
           - file: guide/journal
           - file: guide/limits
+          - file: guide/studies
   - caption: Active learning with statistical models
     numbered: 1
     chapters:
@@ -44,16 +45,22 @@ parts:
       - file: departures
       - file: performance/index
         sections:
+          - file: performance/labels
           - file: performance/scale
           - file: performance/reference
+          - file: performance/kernel
+          - file: performance/studies
           - file: performance/variance
           - file: performance/links
       - file: reference/index
         sections:
           - file: reference/sampler
+          - file: reference/committee
+          - file: reference/networks
           - file: reference/exact
           - file: reference/variance
           - file: reference/companions
+          - file: reference/studies
           - file: reference/claims
       - file: contributing
       - file: provenance

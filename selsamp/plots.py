@@ -1,4 +1,4 @@
-"""Two pictures of a study, one call each. They need matplotlib: `pip install "selsamp[plot]"`."""
+"""Two pictures of a study, one call each. They need matplotlib, which the `plot` extra brings."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any

@@ -37,9 +37,10 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "random sampling": {"strategy": "random"},
 }
 
-# An interrupted benchmark resumes, for as long as the package is unchanged.
+# An interrupted benchmark resumes, for as long as the sampler and the committee are unchanged.
 PACKAGE = Path(selsamp.__file__).parent
-SOURCE = digest([path.read_bytes() for path in sorted(PACKAGE.rglob("*.py"))])
+PARTS = ["*.py", "domains/*.py", "strategies/*.py", "learners/committee/**/*.py"]
+SOURCE = digest([path.read_bytes() for part in PARTS for path in sorted(PACKAGE.glob(part))])
 kept = Memory(PACKAGE.parent / "_build" / "bench", verbose=0).cache
 
 

@@ -35,6 +35,11 @@ def mean(values: ArrayLike) -> Estimate:
     return Estimate(centre, centre - half, centre + half)
 
 
+def ratio(a: pd.Series, b: pd.Series) -> Estimate:
+    """The geometric mean of `a` over `b`, on the runs that both have."""
+    return Estimate(*np.exp(mean(np.log(a / b).dropna())).tolist())
+
+
 def share(events: ArrayLike) -> Estimate:
     """The share of runs in which something happened, with Wilson's interval."""
     happened = np.asarray(events, dtype=bool)

@@ -92,4 +92,4 @@ def test_the_notebook_and_a_curves_data_download(page):
     with page.expect_download() as data:
         page.get_by_role("link", name="Data (CSV)").first.click()
     assert data.value.suggested_filename.endswith(".csv")
-    assert {"method", "labels", "error"} <= set(pd.read_csv(data.value.path()))
+    assert {"method", "labels", "mean"} <= set(pd.read_csv(data.value.path()))

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from selsamp.study.fits import fit_exponential, fit_inverse
-from selsamp.study.intervals import bootstrap, difference, mean, share
+from selsamp.study.intervals import bootstrap, difference, mean, ratio, share
 
 M = np.arange(10, 201, 10)
 
@@ -24,6 +24,14 @@ def test_each_fit_recovers_its_own_law_and_scores_the_other_lower():
 def test_a_zero_error_cannot_be_fitted():
     with pytest.raises(ValueError, match="positive errors"):
         fit_inverse([1, 2], [0.1, 0])
+
+
+def test_a_ratio_is_the_geometric_mean_over_the_shared_runs():
+    a, b = pd.Series([2.0, 8.0, 3.0, 5.0]), pd.Series([1.0, 1.0, 6.0])
+    found = ratio(a, b)
+    assert found.value == pytest.approx(2)
+    assert found.low * found.high == pytest.approx(4)
+    assert found.high == pytest.approx(2 * 4 ** (stats.t.ppf(0.975, 2) / np.sqrt(3)))
 
 
 def test_difference_pairs_by_run_as_scipy_does():

@@ -4,7 +4,7 @@
   measure: share of runs with an unsampled triangle after 100 labels, naive minus SG, paired by seed
   criterion: {above: 0}
   format: ".2f"
-  verdicts: []
+  verdicts: [replicated]
 - id: naive.varies_more
   claim: Naive querying's error varies more between runs than the SG-net's
   paper: Naive querying is erratic

@@ -1,0 +1,63 @@
+"""What a reader waits for: imports, compilation, one run, a study, and a short chapter."""
+
+import os
+import subprocess
+import sys
+import time
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.timing import fastest
+from bookbuild.project import Job, Project
+from selsamp import SGNetwork
+from selsamp.concepts.triangles import Triangles
+from selsamp.study.curves import Method, learning_curve
+from selsamp.study.runs import repeat
+
+FIT = "from selsamp import SGNetwork; SGNetwork().fit([[0, 0], [1, 1]], [0, 1]).predict([[0, 1]])"
+
+
+def measure():
+    with TemporaryDirectory() as folder, patch.dict(os.environ, NUMBA_CACHE_DIR=folder):
+        first, later = python("-c", FIT), python("-c", FIT)
+    (one, runs), (two, _) = study(workers=1), study(workers=2)
+    waits = {
+        "starting Python and `import selsamp`": fastest(lambda: python("-c", "import selsamp")),
+        "a script's first SG-net fit, compiling": first,
+        "the same script again": later,
+        "one 150-label SG run on the triangles, mean": np.mean(runs),
+        "the same, median": np.median(runs),
+        "16 such runs on one core": one,
+        f"16 such runs on two cores ({one / two:.2f} times as fast)": two,
+    }
+    chapters = [{"chapter": name, "seconds": short(name)} for name in Project().chapters()[:8]]
+    return {"waits": [{"task": k, "seconds": v} for k, v in waits.items()], "chapters": chapters}
+
+
+def python(*arguments):
+    started = time.perf_counter()
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def timed_run(budget, seed):
+    started = time.perf_counter()
+    learning_curve(Triangles(), Method(SGNetwork()), seed, budget=budget, batch_size=10)
+    return {"seconds": time.perf_counter() - started}
+
+
+def study(workers):
+    """The time of 16 runs once the workers are up, and that of each run."""
+    with patch.dict(os.environ, SELSAMP_JOBS=str(workers)):
+        repeat(timed_run, {"warm-up": 40}, runs=8, seed=0)
+        started = time.perf_counter()
+        runs = repeat(timed_run, {"SG": 150}, runs=16, seed=0)
+        return time.perf_counter() - started, runs.seconds
+
+
+def short(chapter):
+    with TemporaryDirectory() as folder:
+        source, out = Job(Project(), chapter).source, f"{folder}/out.ipynb"
+        return python("-m", "papermill", source, out, "-p", "seed", "1", "-p", "runs", "4")

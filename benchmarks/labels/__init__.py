@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.labels import concepts, ours, peers, report
-from benchmarks.labels.tasks import SEEDS, concept_tasks, table_tasks
+from benchmarks.labels.tasks import SEEDS, concept_tasks, table_tasks, tables_set_aside
 from selsamp.progress import progress
 
 ABLATED = ["triangles", "power grid", "threshold", "wave", "Friedman's surface", "spambase"]
@@ -23,8 +23,9 @@ def measure(data: Path | None = None) -> dict[str, list[dict]]:
         "concepts": concept_tasks(concepts.REPORTED),
         "aside": concept_tasks(concepts.SET_ASIDE),
         "tables": table_tasks(data),
+        "unseen": tables_set_aside(),
     }
-    tasks = groups["concepts"] | groups["aside"] | groups["tables"]
+    tasks = {name: task for group in groups.values() for name, task in group.items()}
     outcomes = {
         name: report.Outcome(
             name,
@@ -51,7 +52,7 @@ def measure(data: Path | None = None) -> dict[str, list[dict]]:
         **{group: list(map(report.comparison, members)) for group, members in grouped.items()},
         "random": [
             report.against_random(outcome, finals(outcome.name, "random sampling", SEEDS))
-            for outcome in grouped["tables"]
+            for outcome in grouped["tables"] + grouped["unseen"]
         ],
         "peers": list(map(report.best_peer, outcomes.values())),
         "ablation": report.ablation(pd.DataFrame(ablation)),

@@ -12,7 +12,12 @@ from selsamp.learners.committee.estimator import FAMILIES
 from selsamp.study.intervals import mean
 
 Row = dict[str, Any]
-GROUPS = {"concepts": "Concepts", "aside": "Concepts set aside", "tables": "Tables"}
+GROUPS = {
+    "concepts": "Concepts",
+    "aside": "Concepts set aside",
+    "tables": "Tables",
+    "unseen": "Tables set aside",
+}
 
 
 @dataclass(frozen=True)

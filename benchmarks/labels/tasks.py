@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_digits, load_svmlight_file
+from sklearn.datasets import load_diabetes, load_digits, load_iris, load_svmlight_file, load_wine
 
 from benchmarks.labels.concepts import Rule
 
@@ -73,4 +73,15 @@ def table_tasks(folder: Path | str | None) -> dict[str, Task]:
     for path in sorted(Path(folder).iterdir()) if folder else []:
         if path.suffix in {".csv", ".txt"}:
             tables[path.stem.removesuffix("-svmstyle").replace("_", " ")] = read_table(path)
+    return {name: partial(_shuffle, X, y) for name, (X, y) in tables.items()}
+
+
+def tables_set_aside() -> dict[str, Task]:
+    """Small tables of scikit-learn's, first tried after the committee's design was fixed."""
+    X, progression = load_diabetes(return_X_y=True, scaled=False)
+    tables = {
+        "iris": load_iris(return_X_y=True),
+        "wine": load_wine(return_X_y=True),
+        "diabetes": (X, progression > np.median(progression)),
+    }
     return {name: partial(_shuffle, X, y) for name, (X, y) in tables.items()}

@@ -4,14 +4,14 @@
   measure: area called positive with $\gamma = 0.75$ minus that with $\gamma = 0$, from the same starts
   criterion: {s: {below: 0}, g: {above: 0}}
   format: ".3f"
-  verdicts: []
+  verdicts: [replicated]
 - id: sgnet.covers_region
   claim: s and g differ on most of the region of uncertainty
   paper: Their difference stands in for the region; no share is given
   measure: share of the exact region for halfspaces on which s and g differ, by number of inputs
   criterion: {above: 0.5}
   format: ".3f"
-  verdicts: []
+  verdicts: [not replicated]
 - id: sgnet.bias_lowers_error
   claim: The SG-net's background bias beats two unbiased networks
   paper: Not tested in the paper

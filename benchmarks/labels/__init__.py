@@ -1,7 +1,7 @@
 """Labels spent against error reached, beside scikit-activeml.
 
-The peers' errors are cached beside this file, and a run fills in whatever is missing. With the
-environment variable PEERS=race it runs only the set-ups that could still be the best.
+The peers' errors are cached beside this file, and a run fills in whatever is missing. On the
+concepts it runs only the set-ups that could still be the best, unless PEERS=all is set.
 """
 
 import os
@@ -18,7 +18,6 @@ ABLATION_SEEDS = SEEDS[:3]
 
 
 def measure(data: Path | None = None) -> dict[str, list[dict]]:
-    race = os.environ.get("PEERS") == "race"
     groups = {
         "concepts": concept_tasks(concepts.REPORTED),
         "aside": concept_tasks(concepts.SET_ASIDE),
@@ -26,12 +25,13 @@ def measure(data: Path | None = None) -> dict[str, list[dict]]:
         "unseen": tables_set_aside(),
     }
     tasks = {name: task for group in groups.values() for name, task in group.items()}
+    raced = {} if os.environ.get("PEERS") == "all" else groups["concepts"] | groups["aside"]
     outcomes = {
         name: report.Outcome(
             name,
             task(0).X.shape[1],
             pd.concat(ours.run(task(seed), seed, curve=True) for seed in SEEDS),
-            peers.errors(name, task, race),
+            peers.errors(name, task, race=name in raced),
         )
         for name, task in progress(tasks.items(), "tasks")
     }

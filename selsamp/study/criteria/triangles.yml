@@ -5,7 +5,7 @@
   criterion: {below: 0}
   format: ".3f"
   beats_random: true
-  verdicts: []
+  verdicts: [replicated]
 - id: triangles.beats_random_one_start
   claim: SG beats random at 150 labels (one start)
   paper: Lower error than random sampling
@@ -13,7 +13,7 @@
   criterion: {below: 0}
   format: ".3f"
   beats_random: true
-  verdicts: []
+  verdicts: [inconclusive]
 - id: triangles.every_size
   claim: SG beats random at every size (8 restarts)
   paper: Lower error at every size
@@ -21,7 +21,7 @@
   criterion: {at_least: 14}
   format: ".0f"
   beats_random: true
-  verdicts: []
+  verdicts: [not replicated, inconclusive]
 - id: triangles.every_size_one_start
   claim: SG beats random at every size (one start)
   paper: Lower error at every size
@@ -29,18 +29,18 @@
   criterion: {at_least: 14}
   format: ".0f"
   beats_random: true
-  verdicts: []
+  verdicts: [not replicated, inconclusive]
 - id: triangles.beats_naive
   claim: SG beats naive querying at 150 labels (8 restarts)
   paper: Lower error than naive querying
   measure: error of SG minus naive, paired by seed
   criterion: {below: 0}
   format: ".3f"
-  verdicts: []
+  verdicts: [replicated]
 - id: triangles.beats_naive_one_start
   claim: SG beats naive querying at 150 labels (one start)
   paper: Lower error than naive querying
   measure: error of SG minus naive, paired by seed
   criterion: {below: 0}
   format: ".3f"
-  verdicts: []
+  verdicts: [inconclusive, replicated]

@@ -4,7 +4,7 @@
   measure: error of the committee over the SG-net's at 150 labels, geometric mean, paired by seed
   criterion: {below: 1}
   format: ".2f"
-  verdicts: [replicated]
+  verdicts: [partly]
 - id: committee.beats_margin
   claim: It errs less than the best of three models with margin sampling, on each task
   paper: Not in the paper
@@ -13,7 +13,7 @@
     geometric mean, paired by seed
   criterion: {below: 1}
   format: ".2f"
-  verdicts: [replicated]
+  verdicts: [partly]
 - id: committee.beats_random
   claim: The committee's own queries beat random ones on all three tasks
   paper: Not in the paper

@@ -18,7 +18,7 @@
   measure: error at 150 labels with $\gamma = 0.75$ minus that with $\gamma = 0$, paired by seed
   criterion: {below: 0}
   format: ".3f"
-  verdicts: []
+  verdicts: [replicated]
 - id: sgnet.other_triangles
   claim: SG sampling beats random sampling on other pairs of triangles
   paper: One pair of triangles only
@@ -26,4 +26,4 @@
   criterion: {below: 0}
   format: ".3f"
   beats_random: true
-  verdicts: []
+  verdicts: [replicated]

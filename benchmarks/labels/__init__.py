@@ -50,6 +50,7 @@ def measure(data: Path | None = None) -> dict[str, list[dict]]:
     return {
         "summary": [report.summary(group, members) for group, members in grouped.items()],
         **{group: list(map(report.comparison, members)) for group, members in grouped.items()},
+        "single": report.one_for_all(grouped["tables"] + grouped["unseen"]),
         "random": [
             report.against_random(outcome, finals(outcome.name, "random sampling", SEEDS))
             for outcome in grouped["tables"] + grouped["unseen"]

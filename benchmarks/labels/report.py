@@ -70,6 +70,20 @@ def summary(group: str, outcomes: list[Outcome]) -> Row:
     }
 
 
+def one_for_all(outcomes: list[Outcome]) -> list[Row]:
+    """Our defaults beside the three set-ups that do best when one must serve every task."""
+    ratios = pd.concat([each.finishers.clip(lower=FLOOR) / each.mark for each in outcomes], axis=1)
+    ratios.index = ratios.index.map(" with ".join)
+    ratios.loc["selsamp's defaults"] = [each.ratio for each in outcomes]
+    means = ratios.apply(gmean, axis=1)
+    shown = {"selsamp's defaults", *means.drop("selsamp's defaults").nsmallest(3).index}
+    return [
+        {"method": name, "error over the mark": value, "worst": ratios.loc[name].max()}
+        for name, value in means.sort_values().items()
+        if name in shown
+    ]
+
+
 def comparison(outcome: Outcome) -> Row:
     return {
         "task": outcome.name,

@@ -45,7 +45,7 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
         P(word | topic).
     authorities_ : (topics, link targets)
         P(link target | topic).
-    objective_ : (n_iter_,)
+    objective_ : (iterations,)
         What EM maximises, before each iteration. With `beta=1` it is the log-likelihood.
     n_iter_ : int
         Iterations made. `converged_` says whether `tol` was reached.

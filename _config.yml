@@ -18,7 +18,7 @@ latex:
   use_jupyterbook_latex: false
 
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, bookbuild.mathjax]
+  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, bookbuild.api, bookbuild.mathjax]
   recursive_update: true
   config:
     language: en
@@ -40,4 +40,5 @@ sphinx:
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     nb_merge_streams: true
+    strip_signature_backslash: true  # keeps the underscore that ends a fitted attribute
     toc_object_entries_show_parents: hide

@@ -16,6 +16,8 @@ from selsamp.concepts.triangles import Triangles
 from selsamp.study.curves import Method, learning_curve
 from selsamp.study.runs import repeat
 
+RUNS = 48  # as in the chapter on the triangles
+LOAD = "from selsamp import Box, SelectiveSampler"
 FIT = "from selsamp import SGNetwork; SGNetwork().fit([[0, 0], [1, 1]], [0, 1]).predict([[0, 1]])"
 
 
@@ -24,13 +26,14 @@ def measure():
         first, later = python("-c", FIT), python("-c", FIT)
     (one, runs), (two, _) = study(workers=1), study(workers=2)
     waits = {
-        "starting Python and `import selsamp`": fastest(lambda: python("-c", "import selsamp")),
+        "starting Python and importing selsamp": fastest(lambda: python("-c", "import selsamp")),
+        "the same, with the sampler loaded": fastest(lambda: python("-c", LOAD)),
         "a script's first SG-net fit, compiling": first,
         "the same script again": later,
         "one 150-label SG run on the triangles, mean": np.mean(runs),
         "the same, median": np.median(runs),
-        "16 such runs on one core": one,
-        f"16 such runs on two cores ({one / two:.2f} times as fast)": two,
+        f"{RUNS} such runs on one core": one,
+        f"{RUNS} such runs on two cores ({one / two:.2f} times as fast)": two,
     }
     chapters = [{"chapter": name, "seconds": short(name)} for name in Project().chapters()[:8]]
     return {"waits": [{"task": k, "seconds": v} for k, v in waits.items()], "chapters": chapters}
@@ -49,11 +52,11 @@ def timed_run(budget, seed):
 
 
 def study(workers):
-    """The time of 16 runs once the workers are up, and that of each run."""
+    """The time of the runs once the workers are up, and that of each run."""
     with patch.dict(os.environ, SELSAMP_JOBS=str(workers)):
         repeat(timed_run, {"warm-up": 40}, runs=8, seed=0)
         started = time.perf_counter()
-        runs = repeat(timed_run, {"SG": 150}, runs=16, seed=0)
+        runs = repeat(timed_run, {"SG": 150}, runs=RUNS, seed=0)
         return time.perf_counter() - started, runs.seconds
 
 

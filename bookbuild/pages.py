@@ -7,7 +7,7 @@ from bookbuild.project import Job, code_cells, read
 from selsamp.study.claims import box
 from selsamp.study.verdicts import Claim
 
-LONG = 25  # lines of code
+LONG = 18  # lines of code
 
 
 def page(job: Job, claims: dict[str, Claim]) -> NotebookNode:
@@ -44,5 +44,7 @@ def _fold(cell: NotebookNode) -> None:
             "code_prompt_show": "Show the solution",
             "code_prompt_hide": "Hide the solution",
         }
-    elif len(cell.source.splitlines()) > LONG and not {"hide-input", "show-input"} & set(tags):
-        tags.append("hide-input")
+    elif not {"hide-input", "show-input"} & set(tags):
+        # A verdict's box says all that the call which makes it would.
+        if len(cell.source.splitlines()) > LONG or cell.source.startswith("check("):
+            tags.append("hide-input")

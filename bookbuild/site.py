@@ -75,7 +75,7 @@ def render(out: Path) -> list[str]:
     jupyter_book = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
     options = ["--path-output", str(work), "--warningiserror", "--keep-going", "--quiet"]
     command = [*jupyter_book, "build", str(out / "src"), *options]
-    home = Path(__file__).parent.parent  # where _config.yml finds bookbuild.mathjax
+    home = Path(__file__).parent.parent  # where _config.yml finds its extensions
     done = subprocess.run(command, cwd=home, capture_output=True, text=True, check=False)
     if (work / "_build/html").exists():
         (work / "_build/html").rename(out / "html")

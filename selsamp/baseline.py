@@ -27,7 +27,7 @@ def against_random(
     """Test error after each round of `sampler`, and of a paired run that samples at random.
 
     The two share the learner and its seed, any added labels, the first round and the size of
-    every later round. **The baseline calls `oracle` once for each query after the first round**,
+    every later round. **The baseline calls the oracle once for each query after the first round**,
     through `executor` and into its own `journal` if these are given.
 
     `points` and `labels` are the test set, which must be a random sample of the domain. The error

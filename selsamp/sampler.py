@@ -175,7 +175,7 @@ class SelectiveSampler:
 
     @property
     def queries(self) -> pd.DataFrame:
-        """Each point asked, by id: `round`, `status` (pending, labelled or failed) and `error`."""
+        """The `round`, `status` (pending, labelled or failed) and `error` of each query, by id."""
         return reports.queries(self._ledger, self.domain)
 
     @property
@@ -185,7 +185,7 @@ class SelectiveSampler:
 
     @property
     def history(self) -> pd.DataFrame:
-        """Each round, from 1: `labels` and `doubt` at its end, `draws`, and a fallback's `reason`.
+        """Each round's final `labels` and `doubt`, its `draws`, and any fallback's `reason`.
 
         Rounds that fitted no learner, as in random sampling, are fitted when this is first read.
         """

@@ -62,7 +62,7 @@ class Request:
 
     @cached_property
     def pending(self) -> np.ndarray:
-        """The points that were asked and have no label: unanswered or failed."""
+        """The points that were asked and have no label, whether unanswered or failed."""
         return self._ledger.points[self._ledger.unlabelled()]
 
     def draw(self, k: int, *, filtering: bool = False) -> np.ndarray:

@@ -27,6 +27,7 @@ def use_style() -> None:
         rc={
             "figure.figsize": (6.5, 3.8),
             "figure.constrained_layout.use": True,
+            "figure.constrained_layout.hspace": 0.06,
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.titlesize": 12,

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from skimage import color, data, util
 from sklearn.datasets import load_sample_image
 
-#: These ship inside scikit-image, or inside scikit-learn (china and flower): none is downloaded.
+#: These ship inside scikit-image, or inside scikit-learn (china and flower). None is downloaded.
 PHOTOGRAPHS = (
     "astronaut",
     "brick",

@@ -15,9 +15,10 @@ class ExactBall(VersionSpace):
 
     Attributes
     ----------
-    inner_, outer_ : float
-        The radius of the farthest positive and of the nearest negative example, infinite while
-        there is none. The region of uncertainty is the shell strictly between them.
+    inner_ : float
+        The radius of the farthest positive example, or minus infinity.
+    outer_ : float
+        That of the nearest negative one, or infinity. The shell strictly between is in doubt.
     """
 
     def _narrow(self, positives: np.ndarray, negatives: np.ndarray) -> None:

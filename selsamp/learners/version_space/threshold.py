@@ -15,9 +15,10 @@ class ExactThreshold(VersionSpace):
 
     Attributes
     ----------
-    low_, high_ : float
-        The largest negative and the smallest positive example, infinite while there is none. The
-        region of uncertainty lies strictly between them.
+    low_ : float
+        The largest negative example, or minus infinity.
+    high_ : float
+        The smallest positive example, or infinity. Points strictly between the two are in doubt.
     """
 
     def _narrow(self, positives: np.ndarray, negatives: np.ndarray) -> None:

@@ -6,7 +6,7 @@
   format: ".2f"
   verdicts: [partly]
 - id: committee.beats_margin
-  claim: It errs less than the best of three models with margin sampling, on each task
+  claim: The committee errs less than the best of three models with margin sampling, on each task
   paper: Not in the paper
   measure: >-
     error of the committee over that of the best margin sampler in hindsight at 150 labels,

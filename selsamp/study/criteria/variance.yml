@@ -7,7 +7,7 @@
   verdicts: [not replicated, partly]
 
 - id: variance.network_approximate
-  claim: The network foresees it less well
+  claim: The network foresees that change less well than they do
   paper: Only approximate for a network
   measure: the network's correlation minus the other learner's, paired by seed
   criterion: {below: 0}
@@ -23,7 +23,7 @@
   verdicts: [replicated]
 
 - id: variance.lowers_error
-  claim: It lowers the squared error of the mixture and LOESS
+  claim: Choosing lowers the squared error of the mixture and LOESS
   paper: Lower; significantly so for LOESS
   measure: MSE at the last size, active over random, geometric mean paired by seed
   criterion: {below: 1}
@@ -31,7 +31,7 @@
   verdicts: [replicated]
 
 - id: variance.fewer_examples
-  claim: It saves them at least a quarter of the examples
+  claim: Choosing saves the mixture and LOESS at least a quarter of the examples
   paper: Sharply fewer examples
   measure: share of random sampling's examples with which active selection reaches the same mean MSE
   criterion: {at_most: 0.75}
@@ -39,7 +39,7 @@
   verdicts: [replicated, partly]
 
 - id: variance.network_lowers_error
-  claim: It lowers the network's squared error
+  claim: Choosing lowers the network's squared error
   paper: Choosing helps
   measure: MSE at the last size, active over random, geometric mean paired by seed
   criterion: {below: 1}
@@ -47,7 +47,7 @@
   verdicts: [replicated, inconclusive]
 
 - id: variance.network_fewer_examples
-  claim: It saves the network at least a quarter of the examples
+  claim: Choosing saves the network at least a quarter of the examples
   paper: Sharply fewer examples
   measure: share of random sampling's examples with which active selection reaches the same mean MSE
   criterion: {at_most: 0.75}

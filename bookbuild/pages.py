@@ -44,7 +44,10 @@ def _fold(cell: NotebookNode) -> None:
             "code_prompt_show": "Show the solution",
             "code_prompt_hide": "Hide the solution",
         }
-    elif not {"hide-input", "show-input"} & set(tags):
-        # A verdict's box says all that the call which makes it would.
-        if len(cell.source.splitlines()) > LONG or cell.source.startswith("check("):
-            tags.append("hide-input")
+    elif _is_detail(cell.source) and not {"hide-input", "show-input"} & set(tags):
+        tags.append("hide-input")
+
+
+def _is_detail(code: str) -> bool:
+    """Long code, or a check, whose verdict's box says all that the code would."""
+    return len(code.splitlines()) > LONG or code.startswith("check(")

@@ -49,7 +49,7 @@ class BackpropClassifier(ClassifierMixin, BaseEstimator):
         points, labels = validate_data(self, X, y, dtype=float, reset=not warm)
         self._learn_classes(labels)
         # Each size of training set gets its own starts, so that one bad start does not recur.
-        entropy = np.random.default_rng(self.random_state).integers(2**63)
+        entropy = int(np.random.default_rng(self.random_state).integers(2**63))
         rng = np.random.default_rng([entropy, len(points)])
         if background is None:
             unlabelled = rng.uniform(points.min(0), points.max(0), (4096, points.shape[1]))

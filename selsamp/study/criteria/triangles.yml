@@ -13,7 +13,7 @@
   criterion: {below: 0}
   format: ".3f"
   beats_random: true
-  verdicts: [inconclusive]
+  verdicts: [inconclusive, replicated]
 - id: triangles.every_size
   claim: SG beats random at every size (8 restarts)
   paper: Lower error at every size

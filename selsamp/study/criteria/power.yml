@@ -21,4 +21,4 @@
   criterion: {below: 0}
   format: ".2%"
   beats_random: true
-  verdicts: [replicated]
+  verdicts: [replicated, partly]

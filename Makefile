@@ -26,7 +26,7 @@ verify: $(BOOK)
 	$(RUN) bookbuild verify $(CHAPTER)
 
 lab: $(BOOK)
-	$(RUN) jupyterlab notebooks
+	$(RUN) jupyterlab --allow-root notebooks
 
 test: $(DEV)
 	OMP_NUM_THREADS=1 $(RUN) pytest --numprocesses auto --maxprocesses 4 --dist loadfile

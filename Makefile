@@ -29,7 +29,7 @@ lab: $(BOOK)
 	$(RUN) jupyterlab --allow-root notebooks
 
 test: $(DEV)
-	OMP_NUM_THREADS=1 $(RUN) pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(RUN) pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # Needs `make book` first, and chromium on PATH.
 test-site: $(DEV)

@@ -25,10 +25,10 @@ def test_a_chapter_has_parameters_and_solutions_but_no_outputs(chapter):
 
 
 @pytest.mark.parametrize("path", sorted(CRITERIA.glob("*.yml")), ids=lambda path: path.stem)
-def test_a_claim_can_be_judged_and_never_argues_both_ways(path):
+def test_a_claim_can_be_judged_and_argues_one_verdict_or_two(path):
     for claim in read_claims(path).values():
         assert claim.id.startswith(f"{path.stem}.")
-        assert claim.verdicts, claim.id
+        assert 1 <= len(claim.verdicts) <= 2, claim.id
         assert not {"replicated", "not replicated"} <= set(claim.verdicts), claim.id
         assert set(claim.verdicts) <= set(VERDICTS), claim.id
         for part, value in claim.criterion.items():

@@ -166,7 +166,8 @@ def test_ctrl_c_loses_no_call_on_dask(make, tmp_path):
     def slow(point):
         if point.name == 0:
             signal.raise_signal(signal.SIGINT)
-        while not (tmp_path / "go").exists():
+        deadline = time.monotonic() + 30
+        while not (tmp_path / "go").exists() and time.monotonic() < deadline:
             time.sleep(0.01)
         return 1
 

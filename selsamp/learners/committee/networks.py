@@ -92,5 +92,6 @@ class Networks:
 
     @torch.no_grad()
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        """The mean over the members."""
-        return self.log_proba(self._tensor(X)).exp().mean(0).T.double().cpu().numpy()
+        """The mean over the members. In single precision it would vary with a row's place."""
+        points = torch.as_tensor(X, dtype=torch.float64, device=self.device)
+        return self.log_proba(points).exp().mean(0).T.double().cpu().numpy()

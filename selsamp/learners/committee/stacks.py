@@ -26,8 +26,9 @@ class Perceptrons:
         ]
 
     def __call__(self, X: Tensor) -> Tensor:
-        """Every member's outputs."""
-        weights, biases = self.parameters[::2], self.parameters[1::2]
+        """Every member's outputs, in the precision of `X`."""
+        parameters = [parameter.to(X.dtype) for parameter in self.parameters]
+        weights, biases = parameters[::2], parameters[1::2]
         layer = X.T.expand(len(weights[0]), -1, -1)
         for depth, (weight, bias) in enumerate(zip(weights, biases, strict=True)):
             layer = torch.baddbmm(bias, weight, silu(layer) if depth else layer)
@@ -51,6 +52,6 @@ class Copies:
 
     def __call__(self, X: Tensor) -> Tensor:
         """Every member's outputs. A single output is the log odds of the second class."""
-        outputs = vmap(lambda state: functional_call(self.module, state, (X,)))(self.state)
+        outputs = vmap(lambda state: functional_call(self.module, state, (X.float(),)))(self.state)
         outputs = outputs.reshape(len(outputs), len(X), -1).mT
         return outputs if outputs.shape[1] > 1 else torch.cat([0 * outputs, outputs], 1)

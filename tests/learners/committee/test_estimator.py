@@ -32,6 +32,17 @@ def test_scikit_learns_checks():
 
 
 @pytest.mark.parametrize("family", FAMILIES)
+def test_a_rows_probabilities_do_not_depend_on_its_neighbours(family):
+    rng = np.random.default_rng(0)
+    X = rng.random((70, 5))
+    committee = SGCommittee([family], effort=0.2, random_state=0).fit(X, X[:, :3].argmax(axis=1))
+    whole = committee.predict_proba(X)
+    for size in 1, 7, 37, 70:
+        rows = rng.permutation(70)[:size]
+        np.testing.assert_allclose(committee.predict_proba(X[rows]), whole[rows], 0, 1e-12)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
 def test_each_family_learns_three_named_classes(family):
     def stripes(points):
         return np.array(["a", "b", "c"])[np.c_[points, -points.sum(axis=1)].argmax(axis=1)]

@@ -114,9 +114,9 @@ def log_likelihood(depths: np.ndarray, signs: np.ndarray, noise: np.ndarray) -> 
 
 @compiled
 def chances(shape: Shape, points: np.ndarray) -> np.ndarray:
-    """Each point's chance of a plus."""
-    result = depth(shape, points, UNUSED)
-    width, flips = np.float32(shape.noise[0]), np.float32(shape.noise[1])
+    """Each point's chance of a plus. In single precision it would vary with the point's place."""
+    result = depth(shape, points, UNUSED).astype(np.float64)
+    width, flips = shape.noise
     for i in range(len(result)):
         result[i] = chance(result[i], width, flips)
     return result

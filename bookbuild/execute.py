@@ -64,6 +64,7 @@ def _run(job: Job, scratch: Path) -> str | None:
         "PYTHONPATH": f"{Path(__file__).with_name('kernel')}{os.pathsep}{job.project.root}",
         "BOOKBUILD_IMPORTS": str(imports),
         "TQDM_DISABLE": "1",
+        "OMP_NUM_THREADS": "1",  # the runs fill the cores, and spare threads would spin
     }
     with log.open("w") as stream:
         process = psutil.Popen(command, cwd=folder, env=env, stdout=stream, stderr=stream)

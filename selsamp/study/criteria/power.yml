@@ -13,7 +13,7 @@
   criterion: {below: 0}
   format: ".2%"
   beats_random: true
-  verdicts: [replicated, partly]
+  verdicts: [replicated, inconclusive]
 - id: power.sample_alone
   claim: A plain network learns the power system better from the SG-net's sample
   paper: Not in the paper

@@ -1,10 +1,8 @@
 """Labels spent against error reached, beside scikit-activeml.
 
-The peers' errors are cached beside this file, and a run fills in whatever is missing. On the
-concepts it runs only the set-ups that could still be the best, unless PEERS=all is set.
+The peers' errors are cached beside this file, and a run fills in whatever is missing.
 """
 
-import os
 from pathlib import Path
 
 import pandas as pd
@@ -25,13 +23,12 @@ def measure(data: Path | None = None) -> dict[str, list[dict]]:
         "unseen": tables_set_aside(),
     }
     tasks = {name: task for group in groups.values() for name, task in group.items()}
-    raced = {} if os.environ.get("PEERS") == "all" else groups["concepts"] | groups["aside"]
     outcomes = {
         name: report.Outcome(
             name,
             task(0).X.shape[1],
             pd.concat(ours.run(task(seed), seed, curve=True) for seed in SEEDS),
-            peers.errors(name, task, race=name in raced),
+            peers.errors(name, task),
         )
         for name, task in progress(tasks.items(), "tasks")
     }

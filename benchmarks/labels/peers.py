@@ -17,7 +17,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from benchmarks.labels.tasks import BATCH, FLOOR, SEEDS, Split, Task
+from benchmarks.labels.tasks import BATCH, SEEDS, Split, Task
 
 STRATEGIES = {
     "random": RandomSampling,
@@ -34,7 +34,6 @@ MODELS = {
     "logistic regression": partial(LogisticRegression, max_iter=1000),
 }
 SETUPS = list(product(STRATEGIES, MODELS))
-CONTENTION = 1.4
 CACHE = Path(__file__).with_name("cache") / f"scikit-activeml-{version('scikit-activeml')}.csv"
 COLUMNS = ["task", "data", "strategy", "model", "seed", "error"]
 
@@ -69,10 +68,10 @@ def _cached(task: str, split: Split, seed: int) -> pd.Series:
     return rows.set_index(["strategy", "model"]).error
 
 
-def _complete(task: str, split: Split, seed: int, setups: list[tuple[str, str]]) -> pd.Series:
-    """Run those of `setups` that the cache lacks, saving each as it ends."""
+def _complete(task: str, split: Split, seed: int) -> pd.Series:
+    """Run the set-ups that the cache lacks, saving each as it ends."""
     known = _cached(task, split, seed)
-    for strategy, model in setups:
+    for strategy, model in SETUPS:
         if (strategy, model) not in known.index:
             error = round(final_error(split, strategy, model, seed), 6)
             row = pd.DataFrame([[task, _checksum(split), strategy, model, seed, error]])
@@ -80,16 +79,6 @@ def _complete(task: str, split: Split, seed: int, setups: list[tuple[str, str]])
     return _cached(task, split, seed)
 
 
-def errors(name: str, task: Task, race: bool) -> pd.DataFrame:
-    """Final errors, a row a set-up and a column a seed. A race leaves gaps.
-
-    In a race, from the third seed on, a set-up drops out once its mean error is more than
-    `CONTENTION` times the best.
-    """
-    setups, table = SETUPS, pd.DataFrame(index=pd.MultiIndex.from_tuples(SETUPS))
-    for seed in SEEDS:
-        table[seed] = _complete(name, task(seed), seed, setups)
-        if race and seed:
-            means = table.loc[setups].mean(axis=1).clip(lower=FLOOR)
-            setups = list(means.index[means <= CONTENTION * means.min()])
-    return table
+def errors(name: str, task: Task) -> pd.DataFrame:
+    """Final errors, a row a set-up and a column a seed."""
+    return pd.DataFrame({seed: _complete(name, task(seed), seed) for seed in SEEDS})

@@ -39,13 +39,13 @@ class Outcome:
         return self.rounds[self.rounds.labels == self.budget].set_index("seed")
 
     @property
-    def finishers(self) -> pd.Series:
-        """The mean error of each set-up that ran on every seed."""
-        return self.peers.dropna().mean(axis=1)
+    def rivals(self) -> pd.Series:
+        """The mean error of each set-up."""
+        return self.peers.mean(axis=1)
 
     @property
     def mark(self) -> float:
-        return max(self.finishers.min(), FLOOR)
+        return max(self.rivals.min(), FLOOR)
 
     @property
     def ratio(self) -> float:
@@ -72,7 +72,7 @@ def summary(group: str, outcomes: list[Outcome]) -> Row:
 
 def one_for_all(outcomes: list[Outcome]) -> list[Row]:
     """Our defaults beside the three set-ups that do best when one must serve every task."""
-    ratios = pd.concat([each.finishers.clip(lower=FLOOR) / each.mark for each in outcomes], axis=1)
+    ratios = pd.concat([each.rivals.clip(lower=FLOOR) / each.mark for each in outcomes], axis=1)
     ratios.index = ratios.index.map(" with ".join)
     ratios.loc["selsamp's defaults"] = [each.ratio for each in outcomes]
     means = ratios.apply(gmean, axis=1)
@@ -89,7 +89,7 @@ def comparison(outcome: Outcome) -> Row:
         "task": outcome.name,
         "inputs": outcome.dimensions,
         "our error (%)": f"{mean(100 * outcome.final.error):.2f}",
-        "mark (%)": f"{100 * outcome.finishers.min():.2f}",
+        "mark (%)": f"{100 * outcome.rivals.min():.2f}",
         "ratio": f"{outcome.ratio:.2f}",
         "labels to reach it": f"{outcome.labels_needed or 'over ' + str(outcome.budget)}",
         "leading family": outcome.final[list(FAMILIES)].mean().idxmax(),
@@ -107,12 +107,11 @@ def against_random(outcome: Outcome, random: pd.Series) -> Row:
 
 
 def best_peer(outcome: Outcome) -> Row:
-    best = outcome.finishers.idxmin()
+    best = outcome.rivals.idxmin()
     return {
         "task": outcome.name,
         "best set-up": " with ".join(best),
         "its error (%)": f"{mean(100 * outcome.peers.loc[best]):.2f}",
-        "set-ups run on all seeds": f"{len(outcome.finishers)} of {len(outcome.peers)}",
     }
 
 

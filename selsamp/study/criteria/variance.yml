@@ -7,7 +7,7 @@
   verdicts: [not replicated, partly]
 
 - id: variance.network_approximate
-  claim: The network foresees that change less well than they do
+  claim: The network foresees the change in its variance less well than the mixture and LOESS
   paper: Only approximate for a network
   measure: the network's correlation minus the other learner's, paired by seed
   criterion: {below: 0}

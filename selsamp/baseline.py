@@ -9,11 +9,11 @@ import pandas as pd
 from sklearn.base import is_regressor
 
 from selsamp.domains import Pool, Stream
-from selsamp.ids import aligned
-from selsamp.labels import as_list, clean_classes, clean_values
-from selsamp.oracle import Oracle
-from selsamp.progress import progress
+from selsamp.running.calls import Oracle
 from selsamp.sampler import SelectiveSampler
+from selsamp.storage.ids import aligned
+from selsamp.storage.labels import as_list, clean_classes, clean_values
+from selsamp.support.progress import progress
 
 
 def against_random(

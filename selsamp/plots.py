@@ -14,11 +14,11 @@ from sklearn.base import is_regressor
 
 from selsamp.baseline import against_random
 from selsamp.domains import Box
-from selsamp.doubt import has_doubt, in_doubt
-from selsamp.model import TooFewLabelsError
-from selsamp.oracle import Oracle
+from selsamp.learners.adapter import TooFewLabelsError
+from selsamp.learners.doubt import has_doubt, in_doubt
+from selsamp.running.calls import Oracle
 from selsamp.sampler import SelectiveSampler
-from selsamp.study.palette import SPARE, colour
+from selsamp.support.palette import SPARE, colour
 
 GRID = 200
 MARKERS = "os^Dv<>p"

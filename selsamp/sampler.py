@@ -7,20 +7,20 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from selsamp import reports
-from selsamp.checks import check_domain, check_ids, whole
-from selsamp.choosing import choose
 from selsamp.domains import Domain
 from selsamp.domains.points import as_points
-from selsamp.ids import aligned
-from selsamp.labels import as_list
-from selsamp.ledger import Ledger, Round
-from selsamp.model import Model
-from selsamp.oracle import Calls, Oracle, settle
-from selsamp.progress import progress
-from selsamp.records import Records
-from selsamp.stopping import Rule
+from selsamp.learners.adapter import Model
+from selsamp.running.calls import Calls, Oracle, settle
+from selsamp.running.stopping import Rule
+from selsamp.storage import tables
+from selsamp.storage.ids import aligned
+from selsamp.storage.labels import as_list
+from selsamp.storage.records import Records
+from selsamp.storage.state import Ledger, Round
 from selsamp.strategies import Strategy, lookup
+from selsamp.strategies.batch import choose
+from selsamp.support.checks import check_domain, check_ids, whole
+from selsamp.support.progress import progress
 
 
 class SelectiveSampler:
@@ -161,22 +161,22 @@ class SelectiveSampler:
     @property
     def X(self) -> pd.DataFrame:
         """The labelled points, by id."""
-        return reports.points(self._ledger, self.domain, self._ledger.examples().entries)
+        return tables.points(self._ledger, self.domain, self._ledger.examples().entries)
 
     @property
     def y(self) -> pd.Series | pd.DataFrame:
         """Their labels, by id."""
-        return reports.labels(self._ledger, self.domain)
+        return tables.labels(self._ledger, self.domain)
 
     @property
     def pending(self) -> pd.DataFrame:
         """The points that were asked and still wait for an answer, by id."""
-        return reports.points(self._ledger, self.domain, sorted(self._ledger.pending))
+        return tables.points(self._ledger, self.domain, sorted(self._ledger.pending))
 
     @property
     def queries(self) -> pd.DataFrame:
         """The `round`, `status` (pending, labelled or failed) and `error` of each query, by id."""
-        return reports.queries(self._ledger, self.domain)
+        return tables.queries(self._ledger, self.domain)
 
     @property
     def doubt(self) -> float:
@@ -189,7 +189,7 @@ class SelectiveSampler:
 
         Rounds that fitted no learner, as in random sampling, are fitted when this is first read.
         """
-        return reports.history(self._ledger, self._model)
+        return tables.history(self._ledger, self._model)
 
     @property
     def last_round(self) -> Round:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.labels import concepts, ours, peers, report
 from benchmarks.labels.tasks import SEEDS, concept_tasks, table_tasks, tables_set_aside
-from selsamp.progress import progress
+from selsamp.support.progress import progress
 
 ABLATED = ["triangles", "power grid", "threshold", "wave", "Friedman's surface", "spambase"]
 ABLATION_SEEDS = SEEDS[:3]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from selsamp.domains.base import Domain, Draw
-from selsamp.ledger import Ledger
+from selsamp.storage.state import Ledger
 
 
 class Choice(NamedTuple):

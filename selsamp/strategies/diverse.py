@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selsamp.doubt import doubt
-from selsamp.ranks import Ranks
+from selsamp.domains.distances import Ranks, farthest
+from selsamp.learners.doubt import doubt
 from selsamp.strategies.base import Choice, Request
-from selsamp.strategies.spread import Spread, farthest
+from selsamp.strategies.spread import Spread
 
 BLOCK = 2048
 CHOICE = 30

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selsamp.doubt import doubt, in_doubt
+from selsamp.learners.doubt import doubt, in_doubt
 from selsamp.strategies.base import Choice, Request
 from selsamp.strategies.random import Random
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selsamp.doubt import margin
+from selsamp.learners.doubt import margin
 from selsamp.strategies.base import Choice, Request
 from selsamp.strategies.spread import Spread
 

@@ -6,9 +6,9 @@ from numbers import Integral
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from selsamp.progress import progress
 from selsamp.strategies.base import Choice, Request
 from selsamp.strategies.random import Random
+from selsamp.support.progress import progress
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import Any
 from selsamp.study.figures import use_style
 from selsamp.study.intervals import Estimate
 from selsamp.study.outputs import emit, inline
-from selsamp.study.palette import BLUE, GREEN, GREY, VERMILION
 from selsamp.study.verdicts import CRITERIA, VERDICTS, Finding, read_claims
+from selsamp.support.palette import BLUE, GREEN, GREY, VERMILION
 
 _SHADES = dict(zip(VERDICTS, (GREEN, BLUE, GREY, VERMILION), strict=True))
 

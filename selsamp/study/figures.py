@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from scipy import stats
 
 from selsamp.study.outputs import note, show, slider, table
-from selsamp.study.palette import SPARE, colour, known_colour
+from selsamp.support.palette import SPARE, colour, known_colour
 
 __all__ = ["colour", "curves", "note", "show", "slider", "table", "use_style"]
 

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 
 from selsamp.concepts.triangles import Triangles
 from selsamp.sampler import SelectiveSampler
-from selsamp.study.palette import colour
 from selsamp.study.squares import draw_examples
+from selsamp.support.palette import colour
 
 _AXIS = np.linspace(0, 1, 200)
 _GRID = np.dstack(np.meshgrid(_AXIS, _AXIS))

@@ -12,8 +12,8 @@ from matplotlib.colors import ListedColormap, to_rgba
 
 from selsamp.concepts.rectangle import Rectangle
 from selsamp.learners.version_space import ExactRectangle
-from selsamp.study.palette import colour
 from selsamp.study.squares import draw_examples
+from selsamp.support.palette import colour
 
 
 def area_in_doubt(learner: ExactRectangle, X: np.ndarray) -> float:

@@ -9,7 +9,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
-from selsamp.progress import progress
+from selsamp.support.progress import progress
 
 Trial = Callable[[Any, int], pd.DataFrame | Mapping[str, Any]]
 

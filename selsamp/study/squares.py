@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from selsamp.study.palette import colour
+from selsamp.support.palette import colour
 
 
 def draw_examples(ax: Axes, X: np.ndarray, y: np.ndarray, size: float = 18) -> None:

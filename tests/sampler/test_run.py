@@ -11,8 +11,8 @@ from distributed import Client
 from sklearn.linear_model import LinearRegression
 from tqdm import tqdm
 
-from selsamp.interrupts import uninterrupted
 from selsamp.learners.version_space import ExactRectangle
+from selsamp.support.interrupts import uninterrupted
 
 
 def test_the_budget_counts_the_whole_study_and_pending_points_come_first(make, oracle):
@@ -193,7 +193,7 @@ def test_ctrl_c_waits_for_a_write_to_end():
 
 def test_a_long_run_shows_progress(make, capsys, monkeypatch):
     clock = iter(range(10**6))
-    monkeypatch.setattr("selsamp.progress.tqdm", partial(tqdm, disable=False))
+    monkeypatch.setattr("selsamp.support.progress.tqdm", partial(tqdm, disable=False))
     monkeypatch.setattr("tqdm.std.time", lambda: next(clock))
     make().run(pd.Series.idxmax, budget=20)
     shown = capsys.readouterr().err

@@ -22,7 +22,7 @@ from selsamp.learners.committee.processes import Process
 from selsamp.learners.committee.scaling import OnRanks, Scaling
 from selsamp.learners.committee.shapes import Shapes
 from selsamp.learners.committee.trees import Trees
-from selsamp.progress import chunked
+from selsamp.support.progress import chunked
 
 FAMILIES = (*KERNELS, "shapes", "networks", "trees")
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from selsamp.domains.distances import Ranks
 from selsamp.learners.committee.family import Family
-from selsamp.ranks import Ranks
 
 
 class Scaling:

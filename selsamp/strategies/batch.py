@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from selsamp.domains.base import Domain, Draw
-from selsamp.ledger import Ledger
-from selsamp.model import Model, TooFewLabelsError, generator
+from selsamp.domains.distances import gaps, spreads
+from selsamp.learners.adapter import Model, TooFewLabelsError, generator
+from selsamp.storage.state import Ledger
 from selsamp.strategies import Choice, Request, Strategy
-from selsamp.strategies.spread import Spread, gaps, spreads
+from selsamp.strategies.spread import Spread
 
 
 class Batch(NamedTuple):

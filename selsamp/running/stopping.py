@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from selsamp.doubt import has_doubt
-from selsamp.ledger import Ledger
-from selsamp.model import Model
+from selsamp.learners.adapter import Model
+from selsamp.learners.doubt import has_doubt
+from selsamp.storage.state import Ledger
 
 CALM_ROUNDS = 3
 """The share in doubt must be low at the end of so many rounds in a row."""

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from selsamp.choosing import Batch
 from selsamp.domains.base import NO_ROW, Domain
-from selsamp.ids import as_text
-from selsamp.interrupts import uninterrupted
-from selsamp.journal import Event, Journal
-from selsamp.labels import Label, clean_classes, clean_values, is_blank
-from selsamp.ledger import ADDED, Ledger, Round
+from selsamp.storage.ids import as_text
+from selsamp.storage.journal import Event, Journal
+from selsamp.storage.labels import Label, clean_classes, clean_values, is_blank
+from selsamp.storage.state import ADDED, Ledger, Round
+from selsamp.strategies.batch import Batch
+from selsamp.support.interrupts import uninterrupted
 
 _WRITING = threading.RLock()
 """Held for each change, since an answer may arrive on an executor's thread."""

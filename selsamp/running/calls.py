@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from selsamp.interrupts import uninterrupted
-from selsamp.records import Records
+from selsamp.storage.records import Records
+from selsamp.support.interrupts import uninterrupted
 
 Oracle = Callable[[pd.Series], Any]
 BLANK = "the oracle returned no label"

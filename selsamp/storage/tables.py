@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from selsamp.domains import Domain
-from selsamp.ledger import ADDED, Ledger
-from selsamp.model import Model
-from selsamp.progress import progress
+from selsamp.learners.adapter import Model
+from selsamp.storage.state import ADDED, Ledger
+from selsamp.support.progress import progress
 
 
 def points(ledger: Ledger, domain: Domain, entries: list[int]) -> pd.DataFrame:

@@ -11,9 +11,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import has_fit_parameter
 
 from selsamp.domains import Domain
-from selsamp.doubt import has_doubt, in_doubt
-from selsamp.ledger import Examples, Ledger
-from selsamp.progress import chunked
+from selsamp.learners.doubt import has_doubt, in_doubt
+from selsamp.storage.state import Examples, Ledger
+from selsamp.support.progress import chunked
 
 BACKGROUND_POINTS = 4096
 REFERENCE_POINTS = 2048

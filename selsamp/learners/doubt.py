@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC, NuSVC
 
-from selsamp.progress import chunked
+from selsamp.support.progress import chunked
 
 
 def has_margin(learner: Any) -> bool:

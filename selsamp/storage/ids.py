@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from selsamp.labels import as_list, is_blank, meaning
+from selsamp.storage.labels import as_list, is_blank, meaning
 
 
 class Ids(list[Hashable]):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selsamp.ids import Ids
-from selsamp.labels import Label
+from selsamp.storage.ids import Ids
+from selsamp.storage.labels import Label
 
 ADDED = 0
 """The round of a point that was added with its label, and not asked."""

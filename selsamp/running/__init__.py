@@ -1,0 +1,1 @@
+"""Calling the oracle, and knowing when to stop."""

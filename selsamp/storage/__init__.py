@@ -1,0 +1,1 @@
+"""What a study holds, in memory and on disk."""

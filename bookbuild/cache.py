@@ -17,7 +17,7 @@ from bookbuild.project import Job, code_cells, read
 
 LIBRARIES = (
     "numpy scipy pandas scikit-learn scikit-image torch numba joblib matplotlib seaborn "
-    "pandapower lightsim2grid"
+    "pandapower lightsim2grid skrub"
 )
 
 

@@ -1,7 +1,7 @@
 """Two pictures of a study, one call each. They need matplotlib, which the `plot` extra brings."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -10,10 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
-from sklearn.base import is_regressor
 
 from selsamp.baseline import against_random
-from selsamp.domains import Box
+from selsamp.domains import Box, Domain
+from selsamp.domains.distances import spreads
+from selsamp.domains.inputs import Choices
 from selsamp.learners.adapter import TooFewLabelsError
 from selsamp.learners.doubt import has_doubt, in_doubt
 from selsamp.running.calls import Oracle
@@ -24,53 +25,91 @@ GRID = 200
 MARKERS = "os^Dv<>p"
 
 
+class Axis(NamedTuple):
+    """One column along a side of the picture: where the grid lies, and its value at each place."""
+
+    places: np.ndarray
+    values: Any
+    log: bool = False
+    options: list[Any] | None = None
+
+    def place(self, column: pd.Series) -> np.ndarray:
+        """Where values are drawn."""
+        if self.options is None:
+            return column.to_numpy(dtype=float, na_value=np.nan)
+        return np.array([self.options.index(v) if v in self.options else np.nan for v in column])
+
+
 def plot_boundary(
     sampler: SelectiveSampler,
     columns: Sequence[Hashable] | None = None,
-    at: Mapping[Hashable, float] | None = None,
+    at: Mapping[Hashable, Any] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw the predicted classes, their boundary, the region in doubt and the queries.
 
-    Above two dimensions this is a slice. `columns` names the two axes (by default the first two
-    that vary), and `at` fixes the others (by default at their medians). Queries are projected
-    onto the slice and fade with their distance from it. One dimension is drawn against the round.
+    Each axis is in its own scale, and what a constraint forbids is left blank. Above two dimensions
+    this is a slice. `columns` names the two axes (by default the first two that vary), and `at`
+    fixes the others (by default at their medians, or commonest values). Queries are projected onto
+    the slice and fade with their distance from it. One dimension is drawn against the round.
     """
-    if is_regressor(sampler.template):
+    domain, X = sampler.domain, sampler.X
+    if sampler._model.adapter.regression:
         raise TypeError("A regressor has no boundary. Plot sampler.predict(points) instead.")
-    names = sampler.domain.columns
-    sample = _extent(sampler)
-    columns, fixed = _slice(sample, columns, at)
-    across = np.linspace(sample[columns[0]].min(), sample[columns[0]].max(), GRID)
-    if len(columns) == 2:
-        up = np.linspace(sample[columns[1]].min(), sample[columns[1]].max(), GRID)
-    else:
-        up = np.array([-0.5, sampler.queries["round"].to_numpy().max(initial=0) + 0.5])
-    mesh = np.meshgrid(across, up)
-    grid = pd.DataFrame(fixed | {c: m.ravel() for c, m in zip(columns, mesh, strict=False)})[names]
-    predicted = sampler.predict(grid).reshape(mesh[0].shape)
-    doubtful = _doubtful(sampler, grid.to_numpy(dtype=float)).reshape(mesh[0].shape)
+    if hasattr(domain.encoder, "vectors"):
+        raise TypeError("This pool learns from given features, so its columns have no boundary.")
+    sample = domain.encoder.table(domain.sample(2048, np.random.default_rng(0)))
+    sample = pd.concat([sample, X], ignore_index=True)
+    columns, fixed = _slice(sample[domain.encoder.needed], columns, at)
+    axes = [_axis(domain, sample[name]) for name in columns]
+    rounds = sampler.queries["round"]
+    across = axes[0].places
+    up = axes[1].places if axes[1:] else np.array([-0.5, rounds.to_numpy().max(initial=0) + 0.5])
+    mesh = np.meshgrid(np.arange(len(across)), np.arange(len(up)))
+    cells = {c: axis.values[m.ravel()] for c, axis, m in zip(columns, axes, mesh, strict=False)}
+    grid = pd.DataFrame(cells | {name: [value] * mesh[0].size for name, value in fixed.items()})
+    allowed = (
+        domain.allowed(domain.encoder(grid))
+        if isinstance(domain, Box)
+        else np.ones(len(grid), bool)
+    )
+    if not allowed.any():
+        raise ValueError(f"The constraint allows no point at {fixed}. Choose other values with at.")
+
+    def layer(mask: np.ndarray) -> np.ndarray:
+        return np.ma.array(mask, mask=~allowed).reshape(mesh[0].shape)
 
     ax = ax or plt.subplots(layout="constrained")[1]
-    X, y = sampler.X, sampler.y
-    height = X[columns[1]] if len(columns) == 2 else sampler.queries["round"].reindex(X.index)
-    offset = (X[list(fixed)] - pd.Series(fixed, dtype=float)) / sample[list(fixed)].std()
-    opacity = 0.2 + 0.8 * np.exp(-(offset**2).mean(axis=1).fillna(0))
+    predicted = sampler.predict(grid)
+    y = sampler._study.task.outcomes(sampler.y.to_numpy())
+    x = axes[0].place(X[columns[0]])
+    height = axes[1].place(X[columns[1]]) if axes[1:] else rounds.reindex(X.index).fillna(0)
+    opacity = 0.2 + 0.8 * np.exp(-_offsets(domain, X, fixed, sample))
     key: list[Any] = []
     # The later class comes first, so that 1 and True take the book's colour for positive points.
-    for i, label in enumerate(sorted(set(y), reverse=True)):
+    classes = sorted(set(y.tolist()), key=lambda label: (isinstance(label, str), label))
+    for i, label in enumerate(reversed(classes)):
         shade, marker, mine = SPARE[i % len(SPARE)], MARKERS[i % len(MARKERS)], y == label
-        ax.contourf(across, up, predicted == label, [0.5, 1.5], colors=[shade], alpha=0.1)
-        ax.contour(across, up, predicted == label, [0.5], colors="black", linewidths=1, zorder=2)
-        spots = X.loc[mine, columns[0]], height[mine].fillna(0)
+        inside = layer(predicted == label)
+        ax.contourf(across, up, inside, [0.5, 1.5], colors=[shade], alpha=0.1)
+        ax.contour(across, up, inside, [0.5], colors="black", linewidths=1, zorder=2)
+        spots = x[mine], height[mine]
         ax.scatter(*spots, 18, color=shade, marker=marker, alpha=opacity[mine], lw=0, zorder=3)
         key.append(Line2D([], [], color=shade, marker=marker, ls="", label=_text(label)))
+    doubtful = layer(_doubtful(sampler, grid))
     ax.contourf(across, up, doubtful, [0.5, 1.5], colors=[colour("doubt")], alpha=0.6)
     key.append(Patch(color=colour("doubt"), alpha=0.6, label="in doubt"))
     ax.legend(handles=key, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
-    ax.set(xlabel=_text(columns[0]), ylabel=_text(columns[1]) if len(columns) == 2 else "round")
+    ax.set(ylabel="round")
+    for side, name, axis in zip("xy", columns, axes, strict=False):
+        ax.set(**{f"{side}label": _text(name), f"{side}scale": "log" if axis.log else "linear"})
+        if axis.options:
+            getattr(ax, f"set_{side}ticks")(range(len(axis.options)), map(_text, axis.options))
     if fixed:
-        held = [f"{_text(name)} = {value:.3g}" for name, value in fixed.items()]
+        held = [
+            _text(f"{n} = {v:.3g}" if isinstance(v, float) else f"{n} = {v}"[:30])
+            for n, v in fixed.items()
+        ]
         ax.set_title("at " + ", ".join(held[:3]) + (", …" if len(held) > 3 else ""))
     return ax
 
@@ -92,7 +131,7 @@ def plot_against_random(
     ax = ax or plt.subplots(layout="constrained")[1]
     for name, curve in errors.items():
         ax.plot(curve, marker=".", color=colour(str(name)), label=name)
-    if is_regressor(sampler.template):
+    if sampler._model.adapter.regression:
         ax.set(xlabel="queries", ylabel="mean squared test error", yscale="log")
     else:
         ax.set(xlabel="queries", ylabel="test error", ylim=(0, None))
@@ -101,38 +140,65 @@ def plot_against_random(
     return ax
 
 
-def _extent(sampler: SelectiveSampler) -> pd.DataFrame:
-    """Points that span the picture."""
-    domain = sampler.domain
-    if isinstance(domain, Box):
-        points = np.linspace(domain.low, domain.high, GRID)
-    else:
-        sample = domain.sample(2048, np.random.default_rng(0))
-        points = np.vstack([sample, sampler.X.to_numpy(dtype=float)])
-    return pd.DataFrame(points, columns=domain.columns)
+def _axis(domain: Domain, column: pd.Series) -> Axis:
+    kind = domain.inputs[column.name] if isinstance(domain, Box) else None
+    if isinstance(kind, Choices) or column.dtype.kind not in "iuf":
+        options = kind.options if isinstance(kind, Choices) else column.dropna().drop_duplicates()
+        places = np.linspace(-0.499, len(options) - 0.501, GRID)
+        return Axis(places, options.array[np.rint(places).astype(int)], options=options.tolist())
+    low, high = column.min(), column.max()
+    if kind and np.isfinite(kind.support).all() and (kind.support[0] > 0 or not kind.log):
+        low, high = kind.support
+    places = (np.geomspace if kind and kind.log else np.linspace)(low, high, GRID)
+    if column.dtype.kind == "f":
+        return Axis(places, places, bool(kind and kind.log))
+    start, step = (kind.start, kind.step) if kind else (0, 1)
+    whole = start + step * np.rint((places - start) / step).astype(int)
+    return Axis(places, whole, bool(kind and kind.log))
 
 
 def _slice(
-    sample: pd.DataFrame, columns: Sequence[Hashable] | None, at: Mapping[Hashable, float] | None
-) -> tuple[list[Hashable], dict[Hashable, float]]:
+    sample: pd.DataFrame, columns: Sequence[Hashable] | None, at: Mapping[Hashable, Any] | None
+) -> tuple[list[Hashable], dict[Hashable, Any]]:
     """The columns to draw, and the value at which each other one is held."""
     at = dict(at or {})
-    free = [name for name in sample if sample[name].nunique() > 1 and name not in at]
+    numeric = {name: kind.kind in "iuf" for name, kind in sample.dtypes.items()}
+    counts = {name: column.dropna().astype(str).nunique() for name, column in sample.items()}
+    free = [n for n in sample if n not in at and counts[n] > 1 and (numeric[n] or counts[n] <= 30)]
     shown = free[:2] if columns is None else list(columns)
     if unknown := [name for name in [*shown, *at] if name not in sample]:
         raise ValueError(f"The domain has no columns {unknown}; it has {list(sample)}.")
     if len(shown) not in (1, 2) or len(set(shown) & set(free)) < len(shown):
         raise ValueError(f"Draw one or two different columns that vary, among {free}.")
-    return shown, sample.drop(columns=shown).median().to_dict() | at
+    usual = {}
+    for name, column in sample.drop(columns=shown).items():
+        values = column.dropna().sort_values(key=None if numeric[name] else _frequency).tolist()
+        usual[name] = values[len(values) // 2 if numeric[name] else -1] if values else None
+    return shown, usual | at
 
 
-def _doubtful(sampler: SelectiveSampler, X: np.ndarray) -> np.ndarray:
+def _frequency(column: pd.Series) -> pd.Series:
+    return column.astype(str).map(column.astype(str).value_counts())
+
+
+def _offsets(domain: Domain, X: pd.DataFrame, fixed: dict, sample: pd.DataFrame) -> np.ndarray:
+    """Each point's mean squared distance from the slice, in standard deviations."""
+    if not fixed:
+        return np.zeros(len(X))
+    projected = X.copy()
+    for name, value in fixed.items():
+        projected[name] = [value] * len(X)
+    offsets = (domain.encoder(X) - domain.encoder(projected)) / spreads(domain.encoder(sample))
+    return (offsets**2).sum(axis=1) / len(fixed)
+
+
+def _doubtful(sampler: SelectiveSampler, grid: pd.DataFrame) -> np.ndarray:
     if not has_doubt(sampler.template):
-        return np.zeros(len(X), dtype=bool)
+        return np.zeros(len(grid), dtype=bool)
     try:
-        return in_doubt(sampler.learner, X)
+        return in_doubt(sampler.learner, grid)
     except TooFewLabelsError:
-        return np.ones(len(X), dtype=bool)
+        return np.ones(len(grid), dtype=bool)
 
 
 def _text(name: object) -> str:

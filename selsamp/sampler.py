@@ -1,26 +1,33 @@
 """The selective-sampling loop: ask, tell, and run, which does both."""
 
 import os
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator, is_regressor
 
 from selsamp.domains import Domain
-from selsamp.domains.points import as_points
-from selsamp.learners.adapter import Model
-from selsamp.running.calls import Calls, Oracle, settle
-from selsamp.running.stopping import Rule
-from selsamp.storage import tables
-from selsamp.storage.ids import aligned
-from selsamp.storage.labels import as_list
-from selsamp.storage.records import Records
-from selsamp.storage.state import Ledger, Round
-from selsamp.strategies import Strategy, lookup
-from selsamp.strategies.batch import choose
-from selsamp.support.checks import check_domain, check_ids, whole
-from selsamp.support.progress import progress
+from selsamp.domains.points import as_table
+from selsamp.learners.model import Model
+from selsamp.running.calls import Oracle
+from selsamp.running.failures import Recorder
+from selsamp.running.late import Late
+from selsamp.running.scheduler import Scheduler
+from selsamp.running.stopping import Stopping
+from selsamp.running.venue import Venue
+from selsamp.storage import sheets, tables
+from selsamp.storage.state import Round
+from selsamp.storage.study import Study
+from selsamp.strategies import Strategy, check_needs, lookup
+from selsamp.strategies.base import Moment
+from selsamp.strategies.batch import Batch, choose
+from selsamp.support.cells import as_list
+from selsamp.support.checks import whole
+from selsamp.tasks import Margins
 
 
 class SelectiveSampler:
@@ -34,12 +41,17 @@ class SelectiveSampler:
         A learner from this package or any scikit-learn estimator; `SGCommittee()` by default.
         The sampler works on a clone, whose `random_state` it sets from `seed`.
     strategy
-        "random", "filter", "margin", "diverse", "spread", "variance" or a strategy object. By
-        default the learner's own; else "margin" for a classifier and "spread" for a regressor.
+        A strategy, or the name of one. By default the learner's own; else "margin" for a
+        classifier and "spread" for a regressor.
     seed
         The source of all randomness. The same seed and answers give the same queries.
     journal
-        A file that gets each query and label as it happens. If it exists, the study resumes.
+        A file that gets each query and answer as it happens. If it exists, the study resumes.
+    classes
+        All the classes, if you know them. Any other answer is then refused.
+    threshold
+        Says that answers are numbers, and that a point is True where its number is above this. For
+        several outputs, a dict with a threshold for each; all must then be above theirs.
     """
 
     def __init__(
@@ -49,30 +61,36 @@ class SelectiveSampler:
         strategy: str | Strategy | None = None,
         seed: int = 0,
         journal: str | os.PathLike[str] | None = None,
+        *,
+        classes: Iterable[Any] | None = None,
+        threshold: float | Mapping[str, float] | None = None,
     ) -> None:
-        self.domain = check_domain(domain)
+        if not isinstance(domain, Domain):
+            raise TypeError(
+                f"The domain must be a Box, Pool, Distribution or Stream, not a "
+                f"{type(domain).__name__}. Write Pool(table) for a table, or Box(ranges)."
+            )
+        self.domain = domain
         self.seed = whole("seed", seed, least=0)
-        self._ledger = Ledger(len(domain.columns))
-        self._model = Model(learner, domain, self._ledger, self.seed)
-        self.template = self._model.template
-        self.strategy = lookup(self._model.default_strategy if strategy is None else strategy)
-        self._records = Records(domain, self._ledger, self._model.regression)
-        if journal is not None:
-            self._records.open(journal)
+        values = isinstance(learner, BaseEstimator) and is_regressor(learner)
+        self._study = Study(
+            domain, dict(classes=classes, threshold=threshold, values=values), journal
+        )
+        self._state, self._late = self._study.state, Late()
+        self._model = Model(learner, self._study, self.seed)
+        self.template = self._model.adapter.template
+        self.strategy = lookup(
+            self._model.adapter.default_strategy if strategy is None else strategy
+        )
 
     def ask(self, n: int) -> pd.DataFrame:
-        """The next `n` points to label, by id; fewer if a pool or stream runs out.
+        """The next `n` points to label, by id; fewer if the domain runs out.
 
         They are pending until `tell` gives their labels, and are not asked again.
         """
-        batch = choose(
-            whole("n", n, least=1), self.strategy, self.domain, self._ledger, self._model
-        )
-        if not batch.rows:
-            return self.domain.frame(batch.points, [])
-        # Doubt is measured now only if that takes no fit; `history` fills in the rest.
-        ids = self._records.ask(batch, self.doubt if self._model.current else np.nan)
-        return self.domain.frame(batch.points, ids)
+        self._check_learner()
+        batch = self._choose(whole("n", n, least=1), Moment.of(self._state))
+        return tables.points(self._study, batch.record(self._study))
 
     def tell(self, ids: Any, labels: Any) -> None:
         """Give the labels of points that were asked, in any order.
@@ -80,22 +98,47 @@ class SelectiveSampler:
         A Series or dict of labels is matched by index, anything else by position. A blank changes
         nothing, and a later answer replaces an earlier one. After an error, none is recorded.
         """
-        check_ids(ids, self.domain)
-        if isinstance(ids, str) or not np.iterable(ids):
-            ids, labels = [ids], [labels]
-        self._records.tell(as_list(ids), aligned(ids, labels))
+        self._study.tell(*tables.answers(self._study, ids, labels), by="tell")
 
     def add(self, points: Any, labels: Any) -> None:
         """Take in labelled points that were not asked, such as an earlier study's.
 
         They do not count against the budget. A pool's own rows keep their ids and will not be
-        asked. Adding again what the journal already holds changes nothing.
+        asked. A point that the study holds already gets the new label, and the same call made
+        again changes nothing.
         """
-        X = as_points(points, self.domain.columns)
-        if isinstance(points, pd.DataFrame):
-            self._records.add(X, points.index.tolist(), aligned(points.index, labels))
-        else:
-            self._records.add(X, None, aligned(X, as_list(labels)))
+        table, named = as_table(points, self.domain.columns), isinstance(points, pd.DataFrame)
+        answers = tables.aligned(table.index, labels if named else as_list(labels))
+        self._study.add(table, named, answers)
+
+    def withdraw(self, ids: Any) -> None:
+        """Take labels back. Asked points are pending again, and added ones are left out."""
+        tables.refuse_row_numbers(self._study, ids)
+        entries = map(
+            self._state.entry, as_list(ids.index if isinstance(ids, pd.DataFrame) else ids)
+        )
+        self._study.about(
+            "withdraw", [e for e in entries if self._state.queries[e].answer is not None]
+        )
+
+    def retry(self) -> None:
+        """Make the failed points pending again, and give back the budget that they took."""
+        self._study.about("retry", sorted(self._state.failed))
+
+    def write_sheet(self, path: str | os.PathLike[str]) -> None:
+        """Write the pending points to a `.csv` or `.xlsx` file, with an empty column of labels.
+
+        A file that holds answers not yet read is never overwritten.
+        """
+        sheets.write_sheet(self._study, Path(path).expanduser())
+
+    def read_sheet(self, path: str | os.PathLike[str]) -> None:
+        """Take in the answers on a sheet from `write_sheet`. Blank rows stay pending.
+
+        If a row is in doubt, the error names it and nothing is recorded. An answer that has been
+        read before is passed over, so it does not undo a later correction.
+        """
+        sheets.read_sheet(self._study, Path(path).expanduser())
 
     def run(
         self,
@@ -104,84 +147,111 @@ class SelectiveSampler:
         batch_size: int = 10,
         executor: Executor | None = None,
         *,
+        workers: int | None = None,
+        timeout: float | None = None,
         stop_at_doubt: float | None = None,
         patience: int = 10,
     ) -> Self:
-        """Ask and label round by round, starting with any pending points. See `stop_reason`.
+        """Ask and label, starting with any pending points. See `stop_reason`.
 
         Parameters
         ----------
         oracle
             Takes one point, a Series named by its id, and returns its label. If it raises or
-            returns None or NaN, the point is marked as failed and not tried again.
+            returns None or NaN, the point is marked as failed; `retry` undoes that.
         budget
             The number of answered and failed queries to stop at, counted over the whole study.
         batch_size
             Points in a round. The learner is refitted between rounds.
         executor
-            Any `concurrent.futures` executor, to make a round's calls in parallel.
+            A `concurrent.futures` executor or a Dask client, to make the calls on.
+        workers
+            Keep so many calls in flight, choosing each point as it is needed, in place of rounds.
+            They run on `executor`, or else in processes of their own. The queries then depend on
+            the order in which calls end.
+        timeout
+            Seconds after which a call and its programs are ended, and its point has failed. The
+            oracle then runs in another process.
         stop_at_doubt
-            Stop early once the share of the domain in doubt has been no more than this for three
-            rounds. That share is an estimate, and no bound on the error.
+            Stop early once the share of the domain in doubt has stayed at or below this over two
+            batches. That share is an estimate, and no bound on the error.
         patience
-            Raise `RuntimeError` after so many failures in a row.
+            Raise `RuntimeError` after so many failures in a row, and leave those points pending.
         """
         budget, batch_size = whole("budget", budget, 0), whole("batch_size", batch_size, 1)
-        ledger = self._ledger
-        rule = Rule(ledger, self._model, budget, stop_at_doubt)
-        calls = Calls(self._records, oracle, executor, whole("patience", patience, 1))
-        settle(self._records)
-        try:
-            with progress(None, "labelling", total=budget, initial=ledger.spent()) as bar:
-                while not (reason := rule.reason()):
-                    left = budget - ledger.spent()
-                    if not ledger.pending and self.ask(min(batch_size, left)).empty:
-                        reason = "no unlabelled points are left"
-                        break
-                    if self._model.current:
-                        bar.set_postfix_str(f"{self.doubt:.1%} in doubt", refresh=False)
-                    calls.make(sorted(ledger.pending)[:left], done=bar.update)
-            calls.report()
-        except BaseException as error:
-            interrupted = isinstance(error, KeyboardInterrupt)
-            self._records.stop("interrupted" if interrupted else f"error: {error}")
-            raise
-        self._records.stop(reason)
+        workers = None if workers is None else whole("workers", workers, 1)
+        recorder = Recorder(self._study, whole("patience", patience, 1))
+        stopping = Stopping(self._study, self._model, batch_size, stop_at_doubt)
+        venue = Venue(oracle, executor, workers, timeout)
+        self._check_learner()
+        self._late.wait()
+
+        def choose(n: int, moment: Moment) -> Batch | str:
+            return stopping.reason(moment.mark) or self._choose(n, moment)
+
+        Scheduler(self._study, venue, choose, recorder, budget, batch_size, bool(workers)).run(
+            self._late
+        )
         return self
 
+    def _check_learner(self) -> None:
+        """Refuse a learner that could never use the labels, before one is bought."""
+        check_needs(self.strategy, self.template)
+        _ = self._model.adapter.form
+
+    def _choose(self, n: int, moment: Moment) -> Batch:
+        return choose(n, self.strategy, self.domain, moment, self._model)
+
     def predict(self, points: Any) -> np.ndarray:
-        """The predicted label of each point. A DataFrame's columns are matched by name."""
-        return self._model.predict(as_points(points, self.domain.columns))
+        """The predicted label of each point. Columns that have names are matched by name."""
+        return self._model.predict(points, self._state.mark)
+
+    def predict_value(self, points: Any) -> pd.DataFrame:
+        """With a threshold: each point's predicted `value`, and its 95% interval, `low` to `high`.
+
+        For named outputs there is a group of these columns under each name.
+        """
+        if not isinstance(task := self._study.task, Margins):
+            raise TypeError("predict_value needs a sampler with a threshold. Use predict.")
+        points = self.domain.encoder.rows(points)
+        cells = np.stack(self.learner.predict_value(points), axis=2).reshape(points.shape[0], -1)
+        parts = ["value", "low", "high"]
+        columns = pd.MultiIndex.from_product([task.outputs, parts]) if task.outputs else parts
+        return pd.DataFrame(cells, getattr(points, "index", None), columns)
 
     @property
     def learner(self) -> Any:
-        """The sampler's clone of the learner, fitted to the labels so far."""
-        return self._model.fitted()
+        """The sampler's clone of the learner, fitted to the labels so far.
+
+        Its methods take points as `predict` does. Its `unwrapped` is the bare estimator.
+        """
+        return self._model.adapter.for_user(self._model.at(self._state.mark))
 
     @property
     def X(self) -> pd.DataFrame:
         """The labelled points, by id."""
-        return tables.points(self._ledger, self.domain, self._ledger.examples().entries)
+        return tables.points(self._study, self._state.labelled())
 
     @property
     def y(self) -> pd.Series | pd.DataFrame:
-        """Their labels, by id."""
-        return tables.labels(self._ledger, self.domain)
+        """Their labels, by id. With a threshold, these are the numbers."""
+        return tables.labels(self._study)
 
     @property
     def pending(self) -> pd.DataFrame:
         """The points that were asked and still wait for an answer, by id."""
-        return tables.points(self._ledger, self.domain, sorted(self._ledger.pending))
+        return tables.points(self._study, sorted(self._state.pending))
 
     @property
     def queries(self) -> pd.DataFrame:
-        """The `round`, `status` (pending, labelled or failed) and `error` of each query, by id."""
-        return tables.queries(self._ledger, self.domain)
+        """Each query by id: its `round`, `status` (pending, labelled or failed) and last `error`,
+        its `answer` as it came, and whether it is part of an `audit`."""
+        return tables.queries(self._study)
 
     @property
     def doubt(self) -> float:
         """The estimated share of the domain in doubt now; NaN for a regressor."""
-        return self._model.doubt()
+        return self._model.doubt(self._state.mark)
 
     @property
     def history(self) -> pd.DataFrame:
@@ -189,23 +259,24 @@ class SelectiveSampler:
 
         Rounds that fitted no learner, as in random sampling, are fitted when this is first read.
         """
-        return tables.history(self._ledger, self._model)
+        return self._model.history()
 
     @property
     def last_round(self) -> Round:
         """The latest round's `draws` and `reason`, at no cost."""
-        return self._ledger.rounds[-1]
+        return self._state.rounds[-1]
 
     @property
     def stop_reason(self) -> str | None:
         """Why `run` stopped, unless points have been asked since."""
-        return self._ledger.stop_reason
+        return self._state.stop_reason
 
     def close(self) -> None:
-        """Wait for calls still running, then let other processes open the journal."""
-        settle(self._records)
-        if self._records.journal:
-            self._records.journal.close()
+        """Wait for calls still running, then let other processes write to the journal."""
+        try:
+            self._late.wait()
+        finally:
+            self._study.close()
 
     def __enter__(self) -> Self:
         return self
@@ -214,9 +285,9 @@ class SelectiveSampler:
         self.close()
 
     def __repr__(self) -> str:
-        ledger = self._ledger
-        stopped = f"; stopped: {ledger.stop_reason}" if ledger.stop_reason else ""
+        state = self._state
+        stopped = f"; stopped: {state.stop_reason}" if state.stop_reason else ""
         return (
-            f"<SelectiveSampler: {len(ledger.labels)} labelled, {len(ledger.pending)} pending, "
-            f"{len(ledger.errors)} failed{stopped}>"
+            f"<SelectiveSampler: {state.tally.total()} labelled, {len(state.pending)} pending, "
+            f"{len(state.failed)} failed{stopped}>"
         )

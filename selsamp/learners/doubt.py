@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC, NuSVC
 
+from selsamp.learners.fitted import Fitted, last_step, through
 from selsamp.support.progress import chunked
 
 
@@ -18,7 +19,7 @@ def has_margin(learner: Any) -> bool:
 
 def has_doubt(learner: Any) -> bool:
     """Whether `in_doubt` can be found for this learner."""
-    return hasattr(learner, "in_doubt") or has_margin(learner)
+    return hasattr(last_step(learner), "in_doubt") or has_margin(learner)
 
 
 def margin(learner: Any, X: np.ndarray) -> np.ndarray:
@@ -27,19 +28,18 @@ def margin(learner: Any, X: np.ndarray) -> np.ndarray:
     That edge is a lead of 0.8 in probability (90% against 10%) or, for a learner that has only a
     decision function, a lead of 1, which is a support vector machine's own margin.
     """
-    if not has_margin(learner):
-        raise TypeError(
-            f"{type(learner).__name__} has neither predict_proba nor decision_function, so it has "
-            "no margin. Use its default strategy, or 'spread' or 'random'."
-        )
     return chunked(partial(_lead, learner), X)
 
 
 def _lead(learner: Any, X: np.ndarray) -> np.ndarray:
     if hasattr(learner, "predict_proba"):
         scores = learner.predict_proba(X) / 0.8
+    elif type(learner) is Fitted:
+        return _lead(learner.unwrapped, learner._prepare(X))
     elif isinstance(learner, Pipeline):
-        return _lead(learner[-1], learner[:-1].transform(X) if len(learner) > 1 else X)
+        return _lead(last_step(learner), through(learner, X))
+    elif hasattr(learner, "best_estimator_"):  # a search over settings
+        return _lead(learner.best_estimator_, X)
     elif isinstance(learner, SVC | NuSVC) and len(learner.classes_) > 2:
         return _closest_duel(learner, X)
     else:

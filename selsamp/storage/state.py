@@ -1,102 +1,229 @@
-"""The state of a study in memory: its points, their labels and its rounds."""
+"""A study in memory. It changes only by applying events, so it is a function of its journal."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from selsamp.storage.ids import Ids
-from selsamp.storage.labels import Label
-
-ADDED = 0
-"""The round of a point that was added with its label, and not asked."""
-
-
-class Examples(NamedTuple):
-    """Labelled points, in the order they were asked, whatever order the answers came in."""
-
-    entries: list[int]
-    X: np.ndarray
-    y: np.ndarray
+from selsamp.domains.base import Points, Taken
+from selsamp.support.ids import Ids
+from selsamp.tasks import Label, Task
 
 
 @dataclass
+class Query:
+    """One point of a study, and what has come of it."""
+
+    id: Hashable
+    row: int
+    values: tuple
+    features: np.ndarray
+    role: str
+    """"ask", "audit" or "add": the call that brought it in."""
+    round: int
+    probability: float | None = None
+    """An audit's chance of drawing it."""
+    answer: Any = None
+    """As it came."""
+    label: Label | None = None
+    error: str = ""
+    withdrawals: int = 0
+    given: dict[str, Label] = field(default_factory=dict)
+    """The last label from each source that may be read again, such as a sheet."""
+
+
+@dataclass(frozen=True)
 class Round:
     """One call of `ask`."""
 
     draws: int
     reason: str
-    start: int
-    """How many answers had been given when the round began."""
-    doubt: float | None = None
-    """The share of the domain in doubt when it ended, if that has been measured."""
+    mark: int
+    """How many changes of label the strategy had seen."""
+    doubt: float | None
+    """The share of the domain then in doubt, if it was measured."""
 
 
-class Ledger:
-    """Every point asked or added is an entry; entries are numbered in order from 0."""
+class Audit(NamedTuple):
+    """One call of `audit`."""
 
-    def __init__(self, dimensions: int) -> None:
+    entries: range
+    mark: int
+    design: dict[str, Any]
+
+
+class Examples(NamedTuple):
+    """Labelled points in the order they were asked, whatever order the answers came in."""
+
+    entries: list[int]
+    X: np.ndarray
+    labels: np.ndarray
+    y: np.ndarray
+    """What `predict` should say of them: the labels, or for margins whether they pass."""
+
+
+class State:
+    """Every point of a study is a `Query`. An *entry* is a position in `queries`."""
+
+    def __init__(self, task: Task, width: int) -> None:
+        self.task, self._width = task, width
+        self.queries: list[Query] = []
         self.ids = Ids()
-        self.points = np.empty((0, dimensions))
-        self.rows: list[int] = []
-        self.asked_in: list[int] = []
-        self.labels: dict[int, Label] = {}
         self.pending: set[int] = set()
-        self.errors: dict[int, str] = {}
-        self.answers: list[tuple[int, Label]] = []
+        self.failed: set[int] = set()
+        self.held_out: set[int] = set()
+        """Audited entries, which teach the learner nothing until the next round."""
+        self.tally: Counter[Label] = Counter()
         self.rounds: list[Round] = []
+        self.audits: list[Audit] = []
+        self.asked = 0
+        self.most_pending = 0
         self.stop_reason: str | None = None
-        self._cached = (-1, Examples([], self.points, np.empty(0)))
+        self._changes: list[tuple[int, Label | None]] = []
+        self._cached: tuple[int, Examples] | None = None
 
-    def enter(
-        self, ids: Sequence[Hashable], rows: Sequence[int], points: np.ndarray, round: int
-    ) -> range:
-        """Add unlabelled entries, and return their numbers."""
-        entries = range(len(self.rows), len(self.rows) + len(ids))
-        self.ids.extend(ids)
-        self.points = np.concatenate([self.points, points])
-        self.rows.extend(rows)
-        self.asked_in.extend([round] * len(ids))
-        self.pending.update(entries)
-        return entries
+    @property
+    def mark(self) -> int:
+        """How often the labels to learn from have changed. It names a moment in the study."""
+        return len(self._changes)
 
-    def label(self, entry: int, label: Label) -> None:
-        """Label an entry, replacing any earlier label or failure."""
-        self.labels[entry] = label
-        self.answers.append((entry, label))
-        self.pending.discard(entry)
-        self.errors.pop(entry, None)
-
-    def fail(self, entry: int, error: str) -> None:
-        """Record that the oracle could not label an entry."""
-        if entry in self.pending:
-            self.errors[entry] = error
-            self.pending.remove(entry)
-
-    def unlabelled(self) -> list[int]:
-        """The entries that are pending or failed."""
-        return sorted([*self.pending, *self.errors])
-
+    @property
     def spent(self) -> int:
         """The number of queries answered or failed, which is what a budget counts."""
-        return len(self.asked_in) - self.asked_in.count(ADDED) - len(self.pending)
+        return self.asked - len(self.pending)
 
-    def bought(self) -> int:
-        """The number of queries answered."""
-        return self.spent() - len(self.errors)
+    def labelled(self) -> list[int]:
+        """The entries that have a label."""
+        return [entry for entry, query in enumerate(self.queries) if query.label is not None]
 
-    def ends(self) -> list[int]:
-        """How many answers had been given by the end of each round; the last is still open."""
-        return [*(each.start for each in self.rounds), len(self.answers)][1:]
+    def features(self, entries: Iterable[int]) -> np.ndarray:
+        """The features of those entries, shape (n, features)."""
+        return np.array([self.queries[e].features for e in entries]).reshape(-1, self._width)
 
-    def examples(self, answers: int | None = None) -> Examples:
-        """The labelled points now, or as they stood after that many answers."""
-        if answers is None:
-            answers = len(self.answers)
-        if self._cached[0] != answers:
-            labels = dict(self.answers[:answers])
-            entries = sorted(labels)
-            y = np.array([labels[entry] for entry in entries])
-            self._cached = (answers, Examples(entries, self.points[entries], y))
-        return self._cached[1]
+    def taken(self) -> Taken:
+        """The points that are not to be asked again."""
+        held = [q for q in self.queries if q.role != "add" or q.label is not None]
+        return Taken([query.row for query in held], [query.features for query in held])
+
+    def examples(self, mark: int) -> Examples:
+        """What there was to learn from at that moment."""
+        if not (cached := self._cached) or cached[0] != mark:
+            latest = {
+                e: label for e, label in dict(self._changes[:mark]).items() if label is not None
+            }
+            entries = sorted(latest)
+            labels = self.task.array([latest[entry] for entry in entries])
+            examples = Examples(entries, self.features(entries), labels, self.task.outcomes(labels))
+            self._cached = cached = mark, examples
+        return cached[1]
+
+    def counts(self) -> list[int]:
+        """The number of labels to learn from, at each mark."""
+        labelled: set[int] = set()
+        counts = [0]
+        for entry, label in self._changes:
+            (labelled.discard if label is None else labelled.add)(entry)
+            counts.append(len(labelled))
+        return counts
+
+    def entry(self, name: Any) -> int:
+        """The entry that has this id."""
+        if (entry := self.ids.find(name)) is None:
+            raise ValueError(
+                f"No point with the id {name!r} has been asked, so nothing was recorded. Pass the "
+                "ids that ask gave (pandas.read_csv takes index_col), open the journal they were "
+                "asked under, or use add(points, labels) for points you chose yourself."
+            )
+        return entry
+
+    def apply(self, event: dict[str, Any], points: Points | None = None) -> None:
+        """Take in one event, with the points that it brings."""
+        entries = self._enter(event, points) if points else None
+        match event["event"], entries:
+            case "ask", range():
+                mark = event.get("seen", self.mark)
+                self.rounds.append(Round(event["draws"], event["reason"], mark, event["doubt"]))
+                self.stop_reason = None
+                audited, self.held_out = sorted(self.held_out), set()
+                labels = [(entry, self.queries[entry].label) for entry in audited]
+                self._changes += [change for change in labels if change[1] is not None]
+            case "audit", range():
+                self.audits.append(Audit(entries, event["seen"], event["design"]))
+                self.held_out.update(entries)
+                for entry, probability in zip(entries, event["probabilities"], strict=True):
+                    self.queries[entry].probability = probability
+            case "add", range():
+                self._answer(entries, event["answers"], "add")
+            case "answer", None:
+                self._answer(list(map(self.entry, event["ids"])), event["answers"], event["by"])
+            case "fail", None:
+                if (entry := self.entry(event["id"])) in self.pending:
+                    self.queries[entry].error = event["error"]
+                    self.pending.remove(entry)
+                    self.failed.add(entry)
+            case "retry", None:
+                again = self.failed & set(map(self.entry, event["ids"]))
+                self.failed -= again
+                self.pending |= again
+            case "withdraw", None:
+                for entry in map(self.entry, event["ids"]):
+                    self._withdraw(entry)
+            case "stop", None:
+                self.stop_reason = event["reason"]
+            case "call" | "note" | "setup", None:
+                pass
+            case other, _:
+                raise ValueError(f"Unknown event {other!r}")
+        self.most_pending = max(self.most_pending, len(self.pending))
+
+    def _enter(self, event: dict[str, Any], points: Points) -> range:
+        role, entries = (
+            event["event"],
+            range(len(self.queries), len(self.queries) + len(points.ids)),
+        )
+        number = len(self.rounds) + (role == "ask")
+        for name, row, values, features in zip(*points, strict=True):
+            self.ids.append(name)
+            self.queries.append(Query(name, row, values, features, role, number))
+        if role != "add":
+            self.asked += len(entries)
+            self.pending.update(entries)
+        return entries
+
+    def _answer(self, entries: Iterable[int], answers: list[Any], by: str | list[str]) -> None:
+        sources = [by] * len(answers) if isinstance(by, str) else by
+        labels = self.task.read(answers, sources[0], self.tally)
+        for entry, answer, label, source in zip(entries, answers, labels, sources, strict=True):
+            query = self.queries[entry]
+            if isinstance(label, ValueError):
+                self._label(entry, None)
+                query.answer, query.error = answer, str(label)
+            elif label is not None:
+                self._label(entry, label)
+                query.answer, query.error, query.given[source] = answer, "", label
+
+    def _withdraw(self, entry: int) -> None:
+        self._label(entry, None)
+        query = self.queries[entry]
+        query.answer, query.error = None, ""
+        query.withdrawals += 1
+        for source in "add", "sheet":
+            query.given.pop(source, None)
+
+    def _label(self, entry: int, label: Label | None) -> None:
+        query = self.queries[entry]
+        if label != query.label:
+            if query.label is not None:
+                self.tally -= Counter([query.label])
+            if label is not None:
+                self.tally[label] += 1
+            if entry not in self.held_out:
+                self._changes.append((entry, label))
+            query.label = label
+        self.failed.discard(entry)
+        if label is None and query.role != "add":
+            self.pending.add(entry)
+        else:
+            self.pending.discard(entry)

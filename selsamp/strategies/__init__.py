@@ -1,10 +1,12 @@
 """How the next points are chosen."""
 
 from importlib import import_module
+from typing import Any
 
+from selsamp.learners.fitted import last_step
 from selsamp.strategies.base import Choice, Request, Strategy
 
-__all__ = ["Choice", "Request", "Strategy", "lookup"]
+__all__ = ["Choice", "Request", "Strategy", "check_needs", "lookup"]
 
 _CLASSES = {
     "random": "Random",
@@ -14,6 +16,24 @@ _CLASSES = {
     "spread": "Spread",
     "variance": "ExpectedVariance",
 }
+_SCORES = ("predict_proba", "decision_function")
+_NEEDS = {
+    "Filter": ("in_doubt", *_SCORES),
+    "Margin": _SCORES,
+    "Diverse": ("doubt", "in_doubt", *_SCORES),
+    "ExpectedVariance": ("expected_variance",),
+}
+
+
+def check_needs(strategy: Strategy, learner: Any) -> None:
+    """Refuse a learner that lacks what one of the package's strategies will ask of it."""
+    own = type(strategy).__module__.startswith(__name__)
+    needs = _NEEDS.get(type(strategy).__name__, ()) if own else ()
+    if needs and not any(hasattr(last_step(learner), name) for name in needs):
+        raise TypeError(
+            f"The strategy {strategy} needs a learner with {' or '.join(needs)}, which {learner!r} "
+            'lacks. Choose another learner, or the strategy "spread" or "random".'
+        )
 
 
 def lookup(strategy: str | Strategy) -> Strategy:

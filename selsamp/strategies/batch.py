@@ -1,42 +1,62 @@
 """One round's batch: the strategy's choice, checked, and filled up if it falls short."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from selsamp.domains.base import Domain, Draw
+from selsamp.domains.base import Domain
 from selsamp.domains.distances import gaps, spreads
-from selsamp.learners.adapter import Model, TooFewLabelsError, generator
-from selsamp.storage.state import Ledger
-from selsamp.strategies import Choice, Request, Strategy
+from selsamp.learners.adapter import TooFewLabelsError
+from selsamp.learners.model import Model
+from selsamp.storage.study import Study
+from selsamp.strategies.base import Choice, Moment, Request, Strategy
 from selsamp.strategies.spread import Spread
+from selsamp.support.seeds import generator
 
 
 class Batch(NamedTuple):
-    """The chosen points and their rows in the domain, with how they were found."""
+    """The chosen points' features and rows in the domain, with how they were found."""
 
-    points: np.ndarray
+    features: np.ndarray
     rows: list[int]
     draws: int
     reason: str
+    seen: int
+    doubt: float | None
+
+    def record(self, study: Study) -> range:
+        """Enter the points as a new round, if there are any, and return their entries."""
+        count = len(study.state.queries)
+        if self.rows:
+            points = study.domain.points(self.features, self.rows, count)
+            how = dict(draws=self.draws, reason=self.reason, seen=self.seen, doubt=self.doubt)
+            study.enter("ask", points, round=len(study.state.rounds) + 1, **how)
+        return range(count, count + len(self.rows))
 
 
-def choose(n: int, strategy: Strategy, domain: Domain, ledger: Ledger, model: Model) -> Batch:
+def choose(n: int, strategy: Strategy, domain: Domain, moment: Moment, model: Model) -> Batch:
     """The next `n` points, or as many as are left. Nothing is recorded."""
+    consulted = []
+
+    def learner() -> object:
+        consulted.append(model.at(moment.mark))
+        return consulted[-1]
 
     def attempt(careful: bool) -> tuple[Request, Choice]:
         def new_request() -> Request:
-            rng = generator(model.seed, "ask", len(ledger.rounds) + 1)
-            draw = domain.candidates(rng, ledger.rows)
-            draw = away_from_failures(draw, ledger) if careful else draw
-            return Request(n, domain, draw, ledger, model.fitted, rng)
+            rng = generator(model.seed, "ask", moment.round)
+            keep = partial(away_from_failures, moment) if careful else lambda _: slice(None)
+            return Request(
+                n, domain, domain.candidates(rng, moment.taken), moment, learner, rng, keep
+            )
 
         try:
             return (request := new_request()), strategy(request)
         except TooFewLabelsError as why:
             return (request := new_request()), Spread(reason=f"exploring: {why}")(request)
 
-    careful = bool(ledger.errors and ledger.labels)
+    careful = bool(len(moment.failed) and len(moment.examples.X))
     request, choice = attempt(careful)
     # Random sampling has no candidate to spare, so it comes here and stays unbiased.
     if careful and len(choice.positions) < n:
@@ -49,30 +69,24 @@ def choose(n: int, strategy: Strategy, domain: Domain, ledger: Ledger, model: Mo
             f"The strategy chose the positions {picks.tolist()}. It must choose at most {n} "
             f"different ones, among the {len(rows)} candidates it drew."
         )
-    draws = len(rows) if choice.draws is None else int(choice.draws)
-    batch = Batch(points[picks], rows[picks].tolist(), draws, choice.reason)
+    draws, reason = len(rows) if choice.draws is None else int(choice.draws), choice.reason
+    points, chosen = points[picks], rows[picks].tolist()
     if len(picks) < n:
-        points, rows = domain.spare(n - len(picks), request.rng, ledger.rows + batch.rows)
+        taken = moment.taken._replace(rows=moment.taken.rows + chosen)
+        spare, rows = domain.spare(n - len(picks), request.rng, taken)
         if len(rows):
+            points, chosen = np.vstack([points, spare]), chosen + rows.tolist()
             reason = "the rows that are left repeat rows already asked"
-            return Batch(
-                np.vstack([batch.points, points]), batch.rows + rows.tolist(), draws, reason
-            )
-    return batch
+    # Doubt is measured now only if that takes no further fit; `history` fills in the rest.
+    doubt = model.doubt(moment.mark) if consulted else np.nan
+    return Batch(points, chosen, draws, reason, moment.mark, doubt if doubt >= 0 else None)
 
 
-def away_from_failures(draw: Draw, ledger: Ledger) -> Draw:
-    """Drop the candidates that are nearer to a failed point than to any labelled one.
+def away_from_failures(moment: Moment, points: np.ndarray) -> np.ndarray:
+    """Which candidates are nearer to a labelled point than to any failed one.
 
     Where the oracle cannot answer, doubt never falls, and would draw ever more of the queries.
     """
-    failed, labelled = ledger.points[sorted(ledger.errors)], ledger.examples().X
-    unit = spreads(ledger.points)
-
-    def careful(k: int) -> tuple[np.ndarray, np.ndarray]:
-        points, rows = draw(k)
-        scaled = points / unit
-        keep = gaps(scaled, labelled / unit) <= gaps(scaled, failed / unit)
-        return points[keep], rows[keep]
-
-    return careful
+    unit = spreads(np.vstack([moment.examples.X, moment.pending]))
+    scaled = points / unit
+    return gaps(scaled, moment.examples.X / unit) <= gaps(scaled, moment.failed / unit)

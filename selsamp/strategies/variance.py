@@ -40,11 +40,6 @@ class ExpectedVariance:
         if not len(request.y):
             return Random()(request)
         learner, unanswered = request.learner, request.pending
-        if not hasattr(learner, "expected_variance"):
-            raise TypeError(
-                f"{type(learner).__name__} cannot foresee its variance. Use a regressor from "
-                'selsamp.companions.statistical, or the strategy "spread" or "random".'
-            )
         points = request.draw(self.candidates * request.n)
         known, m = np.vstack([request.X, unanswered]), len(request.y)
         x_scale, y_scale = _scales(np.vstack([known, points])), _scales(request.y)

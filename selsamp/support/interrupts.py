@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 
 @contextmanager
@@ -28,3 +29,22 @@ def uninterrupted() -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
         if pressed:
             signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def noting_interrupts() -> Iterator[list[bool]]:
+    """Yield a list that gains an item at each Ctrl-C, which is then handled as usual."""
+    usual, pressed = signal.getsignal(signal.SIGINT), list[bool]()
+    if not callable(usual) or threading.current_thread() is not threading.main_thread():
+        yield pressed
+        return
+
+    def note(*details: Any) -> None:
+        pressed.append(True)
+        usual(*details)
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, usual)

@@ -9,14 +9,15 @@ from tqdm import tqdm
 
 def progress(items: Iterable[Any] | None, title: str, **options: Any) -> tqdm:
     """A bar that shows after a second. Setting TQDM_DISABLE=1 in the environment hides it."""
-    return tqdm(items, title, leave=False, delay=1, **options)
+    return tqdm(items, title, leave=False, **{"delay": 1} | options)
 
 
-def chunked(
-    function: Callable[[np.ndarray], np.ndarray], X: np.ndarray, size: int = 16_384
-) -> np.ndarray:
+def chunked(function: Callable[[Any], np.ndarray], X: Any, size: int = 16_384) -> np.ndarray:
     """`function(X)`, computed `size` rows at a time so that memory stays bounded."""
-    if len(X) <= size:
+    if X.shape[0] <= size:
         return function(X)
-    starts = progress(range(0, len(X), size), "scoring", unit="chunk")
-    return np.concatenate([function(X[start : start + size]) for start in starts])
+    starts, rows = (
+        progress(range(0, X.shape[0], size), "scoring", unit="chunk"),
+        getattr(X, "iloc", X),
+    )
+    return np.concatenate([function(rows[start : start + size]) for start in starts])

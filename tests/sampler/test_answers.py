@@ -64,7 +64,7 @@ def test_numbered_classes_are_not_taken_for_slips(make):
     assert make().run(lambda point: f"class {point.name}", budget=4).y.nunique() == 4
 
 
-@pytest.mark.parametrize(("slip", "likeness"), [("saef", "'safe'"), ("?", "no answer")])
+@pytest.mark.parametrize(("slip", "likeness"), [("saef", "'safe'"), ("unknown", "no answer")])
 def test_a_likely_slip_is_reported_and_can_be_corrected(make, slip, likeness):
     sampler = make()
     sampler.tell(sampler.ask(2).index, ["safe", "unsafe"])
@@ -87,7 +87,7 @@ def test_a_blank_leaves_the_point_as_it_was(make, blank):
 @pytest.mark.parametrize(
     ("ids", "labels", "message"),
     [
-        ([0, 1, 2], [0, 1, "?"], r"'\?' does not go with"),
+        ([0, 1, 2], [0, 1, "x"], "'x' does not go with"),
         ([0, 1, 2], [0, 1, 0.37], "0.37 is not a class"),
         ([0, 1, 7], [0, 1, 1], "id 7 has been asked"),
         ([0, 1, None], [0, 1, 1], "id None has been asked"),

@@ -27,7 +27,7 @@ def test_box_is_uniform_over_its_named_ranges():
         (({"a": (0, np.inf)},), "range of 'a'"),
         (([0, np.nan], [1, 1]), "range of 'x1'"),
         (({"a": (0, 1, 2)},), "Write Box"),
-        (({"a": ("low", "high")},), "Write Box"),
+        (({"a": "low"},), "Write Box"),
         (({},), "Write Box"),
         (([0, 0],), "Write Box"),
         (([0, 0], [1, 1, 1]), "Write Box"),
@@ -50,17 +50,17 @@ def test_repeated_id_is_named():
         Pool(pd.DataFrame({"a": [1, 2, 3]}, index=[0, 0, 1]))
 
 
-@pytest.mark.parametrize("value", [np.nan, np.inf, None, "tall", pd.Timestamp("2020-01-01")])
-def test_bad_feature_is_refused_by_row_and_column(value):
-    table = pd.DataFrame({"age": [1, 2], "height": [1.5, value]}, index=["ann", "bob"])
+@pytest.mark.parametrize("value", ["tall", pd.Timestamp("2020-01-01")])
+def test_a_new_row_with_no_number_is_refused_by_row_and_column(make, value):
+    sampler = make(Pool(pd.DataFrame({"age": [1, 2], "height": [1.5, 2]}))).run(lambda p: p.name, 2)
     with pytest.raises(ValueError, match="Row 'bob', column 'height'"):
-        Pool(table)
+        sampler.predict(pd.DataFrame({"age": [1, 2], "height": [1.5, value]}, ["ann", "bob"]))
 
 
 def test_pool_does_not_follow_later_changes_to_the_table(table):
     pool = Pool(table)
     table.iloc[0, 0] = 99
-    assert pool.points.max() < 1
+    assert pool.sample(60, np.random.default_rng(0)).max() < 1
 
 
 def test_a_bare_table_is_refused_with_the_remedy(table):

@@ -46,8 +46,8 @@ def test_the_later_answer_counts_and_the_journal_keeps_both(make, path):
     sampler.tell([0], ["sûr"])
     sampler.tell([0], ['two\nlines, "quoted"'])
     header, ask, *labels = events(path)
-    assert (header["version"], ask["ids"]) == (1, [0, 1])
-    assert [event["label"] for event in labels] == ["sûr", 'two\nlines, "quoted"']
+    assert (header["version"], ask["ids"]) == (2, [0, 1])
+    assert [event["answers"][0] for event in labels] == ["sûr", 'two\nlines, "quoted"']
     resumed = make(journal=path)
     assert resumed.y.to_dict() == {0: 'two\nlines, "quoted"'}
     assert list(resumed.pending.index) == [1]
@@ -93,7 +93,7 @@ def test_a_journal_cut_anywhere_resumes_with_every_whole_label(make, oracle, pat
     ends = [i for i, byte in enumerate(data) if byte == ord("\n")]
     for cut in {0, *(end + step for end in ends for step in (-9, 0, 1))}:
         path.write_bytes(data[:cut])
-        whole = sum(b'"label"' in line and line.endswith(b"}") for line in data[:cut].split(b"\n"))
+        whole = sum(b'"answer"' in line and line.endswith(b"}") for line in data[:cut].split(b"\n"))
         oracle.calls.clear()
         pd.testing.assert_frame_equal(script().X, expected)
         assert len(oracle.calls) == 4 - whole
@@ -110,8 +110,8 @@ def test_a_journal_saved_by_a_windows_editor_still_reads(make, oracle, path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text.replace('"label": ', "", 1), "Line 3 of the journal"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
+        (lambda text: text.replace('"answers": ', "", 1), "Line 4 of the journal"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "version 3"),
         (lambda text: "id,label", "not a selsamp journal"),
     ],
 )
@@ -124,15 +124,18 @@ def test_a_damaged_or_foreign_file_is_refused_and_left_alone(make, oracle, path,
 
 
 def test_a_journal_from_another_domain_is_refused(make, table, path, tmp_path):
-    make(journal=path)
-    make(Pool(table), journal=tmp_path / "pool")
+    make(journal=path).run(lambda point: "safe", 2)
+    make(Pool(table), journal=tmp_path / "pool").ask(2)
     for options, message in [
         (dict(domain=Box([0, 0], [1, 2]), journal=path), "its high was"),
         (dict(domain=Box({"a": (0, 1), "b": (0, 1)}), journal=path), "its columns was"),
-        (dict(learner=LinearRegression(), journal=path), "its labels was classes"),
+        (dict(learner=LinearRegression(), journal=path), "label for 0 would be lost"),
         (dict(domain=Pool(table), journal=path), "its kind was Box"),
-        (dict(domain=Pool(table + 1e-9), journal=tmp_path / "pool"), "fingerprint"),
-        (dict(domain=Pool(table.reset_index(drop=True)), journal=tmp_path / "pool"), "fingerprint"),
+        (dict(domain=Pool(table + 1e-3), journal=tmp_path / "pool"), "row 5.. had 'x0'"),
+        (
+            dict(domain=Pool(table.reset_index(drop=True)), journal=tmp_path / "pool"),
+            "none of the ids",
+        ),
     ]:
         with pytest.raises(ValueError, match=f"another domain.*{message}"):
             make(**options)
@@ -179,13 +182,15 @@ def test_kill_9_in_mid_batch_loses_nothing(make, oracle, path, workers, answered
         while not (
             calls.exists()
             and "14" in calls.read_text().split()
-            and path.read_text().count('"event": "label"') == answered
+            and path.read_text().count('"event": "answer"') == answered
         ):
             assert process.poll() is None
             assert time.monotonic() < deadline
             time.sleep(0.02)
+        onlooker = make(journal=path)
+        assert len(onlooker.y) == answered
         with pytest.raises(RuntimeError, match="in use by another process"):
-            make(journal=path)
+            onlooker.run(oracle, budget=30)
         process.kill()
         process.wait()
         # Any workers are orphans now, and must not be holding the lock.

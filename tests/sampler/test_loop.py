@@ -140,10 +140,10 @@ def test_a_learner_that_needs_more_labels_says_so(make, oracle):
 
 
 @pytest.mark.parametrize("learner", [SVC(C=-1), SubsetRectangle(axis=9)])
-def test_a_bad_parameter_is_not_mistaken_for_too_few_labels(make, oracle, learner):
+def test_a_bad_parameter_is_refused_before_the_first_call(make, oracle, learner):
     with pytest.raises(ValueError, match=r"'C' parameter|axis=9"):
         make(learner=learner).run(oracle, budget=100)
-    assert len(oracle.calls) == 10
+    assert not oracle.calls
 
 
 def test_one_class_keeps_the_search_spread_out(make):

@@ -31,7 +31,7 @@ def test_a_failed_call_is_recorded_reported_and_not_retried(make, oracle):
         sampler = make().run(oracle, budget=20)
     assert len(set(oracle.calls)) == len(oracle.calls) == 20
     assert len(sampler.y) == 19
-    assert sampler.queries.loc[6].tolist() == [1, "failed", "OSError: solver crashed"]
+    assert sampler.queries.loc[6].tolist()[:3] == [1, "failed", "OSError: solver crashed"]
     sampler.tell(6, 1)
     assert set(sampler.queries["status"]) == {"labelled"}
 
@@ -74,7 +74,7 @@ def test_an_oracle_that_dies_does_not_burn_the_budget(make, oracle):
     sampler = make()
     with pytest.raises(RuntimeError, match="3 calls in a row"):
         sampler.run(oracle, budget=99, patience=3)
-    assert (len(sampler.y), len(oracle.calls), len(sampler.pending)) == (12, 15, 5)
+    assert (len(sampler.y), len(oracle.calls), len(sampler.pending)) == (12, 15, 8)
 
 
 def test_stop_on_doubt_waits_for_three_calm_rounds(make, oracle):

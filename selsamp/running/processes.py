@@ -37,7 +37,7 @@ class Process:
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "selsamp.running.worker"],
+            [sys.executable, "-m", "selsamp.running.worker", *sys.argv],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},

@@ -27,7 +27,7 @@ class Diverse:
     curiosity: float = 0.15
 
     def __call__(self, request: Request) -> Choice:
-        if len(np.unique(request.y)) < 2:
+        if len(set(request.y.tolist())) < 2:
             return Spread(reason="exploring: fewer than two classes are known")(request)
         learner = request.learner
         limit = max(self.candidates, 20 * request.n)

@@ -19,7 +19,7 @@ class Margin:
     candidates: int = 10_000
 
     def __call__(self, request: Request) -> Choice:
-        if len(np.unique(request.y)) < 2:
+        if len(set(request.y.tolist())) < 2:
             return Spread(reason="exploring: fewer than two classes are known")(request)
         learner = request.learner
         points = request.draw(max(self.candidates, 20 * request.n))

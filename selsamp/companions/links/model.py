@@ -73,6 +73,8 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
 
         Both may be sparse or dense. Row j of `links` counts the links that leave document j.
         """
+        if np.ndim(y) > 1:
+            raise TypeError("The second argument, y, is not used. Write fit(words, links=links).")
         check_scalar(self.n_topics, "n_topics", Integral, min_val=1)
         check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
         check_scalar(self.tol, "tol", Real, min_val=0)

@@ -154,3 +154,8 @@ def test_folding_in_other_link_targets_is_refused():
 def test_scikit_learn_conventions():
     results = check_estimator(JointTopicModel(2, max_iter=5), on_skip=None, on_fail=None)
     assert [each["check_name"] for each in results if each["status"] == "failed"] == []
+
+
+def test_links_in_the_place_of_labels_are_refused():
+    with pytest.raises(TypeError, match="links=links"):
+        JointTopicModel(2).fit(np.ones((4, 3)), np.ones((4, 4)))

@@ -15,7 +15,7 @@ from selsamp.baseline import against_random
 from selsamp.domains import Box, Domain
 from selsamp.domains.distances import spreads
 from selsamp.domains.inputs import Choices
-from selsamp.learners.adapter import TooFewLabelsError
+from selsamp.learners.adapter import TooFewLabelsError, in_order
 from selsamp.learners.doubt import has_doubt, in_doubt
 from selsamp.running.calls import Oracle
 from selsamp.sampler import SelectiveSampler
@@ -87,7 +87,7 @@ def plot_boundary(
     opacity = 0.2 + 0.8 * np.exp(-_offsets(domain, X, fixed, sample))
     key: list[Any] = []
     # The later class comes first, so that 1 and True take the book's colour for positive points.
-    classes = sorted(set(y.tolist()), key=lambda label: (isinstance(label, str), label))
+    classes = in_order(y.tolist())
     for i, label in enumerate(reversed(classes)):
         shade, marker, mine = SPARE[i % len(SPARE)], MARKERS[i % len(MARKERS)], y == label
         inside = layer(predicted == label)

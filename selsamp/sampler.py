@@ -1,6 +1,7 @@
 """The selective-sampling loop: ask, tell, and run, which does both."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from pathlib import Path
@@ -12,6 +13,11 @@ from sklearn.base import BaseEstimator, is_regressor
 
 from selsamp.domains import Domain
 from selsamp.domains.points import as_table
+from selsamp.evaluation import audits
+from selsamp.evaluation.estimates import Estimate, Sample
+from selsamp.evaluation.predictions import predict_now
+from selsamp.evaluation.results import importance, predicted_shares, results
+from selsamp.evaluation.summary import summary
 from selsamp.learners.model import Model
 from selsamp.running.calls import Oracle
 from selsamp.running.failures import Recorder
@@ -206,6 +212,15 @@ class SelectiveSampler:
         """The predicted label of each point. Columns that have names are matched by name."""
         return self._model.predict(points, self._state.mark)
 
+    def predict_proba(self, points: Any) -> pd.DataFrame:
+        """Each point's probability of each class, as the learner sees it. It is not calibrated."""
+        points = self.domain.encoder.rows(points)
+        classes, _, chances = predict_now(self._model, self._state, points)
+        table = pd.DataFrame(chances, getattr(points, "index", None), classes)
+        return table.reindex(
+            columns=getattr(self._study.task, "declared", []) or classes, fill_value=0.0
+        )
+
     def predict_value(self, points: Any) -> pd.DataFrame:
         """With a threshold: each point's predicted `value`, and its 95% interval, `low` to `high`.
 
@@ -218,6 +233,57 @@ class SelectiveSampler:
         parts = ["value", "low", "high"]
         columns = pd.MultiIndex.from_product([task.outputs, parts]) if task.outputs else parts
         return pd.DataFrame(cells, getattr(points, "index", None), columns)
+
+    def results(self) -> pd.DataFrame:
+        """Every row of a pool, or else every point of the study, with four more columns.
+
+        `label` is its label or prediction, and `source` says which. `probability` is the chance of
+        that class, according to a model that did not train on the row. `suspect` marks the labels
+        that look wrong; the lower the probability, the more so.
+        """
+        return results(self._study, self._model)
+
+    def importance(self) -> pd.Series:
+        """The inputs, ranked by the share of predictions that change when each is shuffled."""
+        return importance(self._study, self._model)
+
+    def audit(self, n: int) -> pd.DataFrame:
+        """`n` points drawn with known probabilities, to measure the model. Answer them as a batch.
+
+        They count against the budget, and do not train the model until more points are asked. A
+        second call, with no other labels in between, tops the audit up.
+        """
+        return tables.points(self._study, audits.draw(self._study, self._model, whole("n", n, 1)))
+
+    def error(self) -> Estimate:
+        """`(value, low, high)`: the audited error where there is no label, and its 95% interval."""
+        return self._audited().error()
+
+    def scores(self) -> pd.DataFrame:
+        """Each class's audited `precision` and `recall`, with 95% intervals.
+
+        In a pool they are those of `results`, where a row that has a label is right.
+        """
+        return self._audited().scores()
+
+    def shares(self, use_audit: bool = True) -> pd.DataFrame:
+        """Each class's share of the domain: `value`, and its 95% interval, `low` to `high`.
+
+        With no audit the value is the model's own. Only a `Box` with a threshold then has an
+        interval, which reaches small probabilities but holds only as far as the model does.
+        """
+        if use_audit and self._state.audits:
+            return Sample(self._study, self._model).shares()
+        return predicted_shares(self._study, self._model)
+
+    def _audited(self) -> Sample:
+        if not (sample := Sample(self._study, self._model)).current:
+            warnings.warn(
+                "This estimate is out of date: the model has changed since the audit, and this is "
+                "the score of the earlier one. Call audit again.",
+                stacklevel=3,
+            )
+        return sample
 
     @property
     def learner(self) -> Any:
@@ -283,6 +349,9 @@ class SelectiveSampler:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _repr_html_(self) -> str:
+        return summary(self._study, self._model)
 
     def __repr__(self) -> str:
         state = self._state

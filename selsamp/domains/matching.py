@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
+from scipy.stats import pearsonr
 
 from selsamp.domains.base import NO_ROW
 from selsamp.domains.points import fingerprints, rows_of
@@ -69,7 +70,7 @@ def _move_together(a: pd.DataFrame, b: pd.DataFrame) -> bool:
         distances.append(pdist(ranks.to_numpy()) if ranks.shape[1] and len(a) > 3 else np.zeros(1))
     if min(map(np.ptp, distances)) == 0:
         return False
-    return bool(np.corrcoef(distances)[0, 1] > np.clip(2.5 / len(a) ** 0.5, 0.3, 0.95))
+    return bool(pearsonr(*distances).statistic > np.clip(2.5 / len(a) ** 0.5, 0.3, 0.95))
 
 
 def _by_values(pool: pd.DataFrame, given: pd.DataFrame) -> list[int]:

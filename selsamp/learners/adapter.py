@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
@@ -150,7 +150,7 @@ class Adapter:
         size = TRIAL if isinstance(self.template, Pipeline) or not self._own else 1
         X = self._domain.background(size, rng)
         X = X[np.arange(size) % len(X)]
-        y = (np.arange(size) + 1) % 2 * (not self._own) + self._own
+        y: np.ndarray = np.ones(size, dtype=int) if self._own else np.arange(size) % 2
         if self.regression or self._margins:
             y = 1 + rng.random((size, self._outputs) if self._margins else size)
         self._fit(clone(self.template), prepare(X), y, prepare).predict(prepare(X[:2]))
@@ -176,11 +176,16 @@ def _for_task(learner: Any, task: Task) -> Any:
     return learner
 
 
+def in_order(labels: Iterable[Any]) -> list[Any]:
+    """The classes among these labels, sorted, with text after numbers."""
+    return sorted(set(labels), key=lambda label: (isinstance(label, str), label))
+
+
 def _numbered(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The classes in order, and each label's number."""
     if y.dtype != object:
         return np.unique(y, return_inverse=True)
-    classes = sorted(set(y), key=lambda label: (isinstance(label, str), label))
+    classes = in_order(y)
     return np.array(classes, dtype=object), np.array([classes.index(label) for label in y])
 
 

@@ -44,6 +44,8 @@ class Fitted:
             return self._classes
         whole = hasattr(self.unwrapped, name)
         member = getattr(self.unwrapped if whole else last_step(self.unwrapped), name)
+        if name == "decide" and self._classes is not None:
+            return lambda chances: self._classes[member(chances)]
         if name not in POINTWISE or not callable(member):
             return member
 

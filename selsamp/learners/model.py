@@ -13,6 +13,7 @@ from selsamp.learners.adapter import Adapter, TooFewLabelsError
 from selsamp.learners.doubt import has_doubt, in_doubt
 from selsamp.learners.fitted import Fitted
 from selsamp.storage import tables
+from selsamp.storage.state import Examples
 from selsamp.storage.study import Study
 from selsamp.support.progress import chunked, progress
 from selsamp.support.seeds import generator
@@ -42,14 +43,14 @@ class Model:
     def at(self, mark: int) -> Fitted:
         """The learner at that moment. It takes features."""
         if mark not in self._fits:
-            links = self._chain(mark)
+            links, examples = self._chain(mark), self._study.state.examples
             done = max((i for i, link in enumerate(links) if link in self._fits), default=-1)
             last = {links[done]: self._fits[links[done]]} if done >= 0 else {}
             if links[done + 1 :]:
                 for link in progress(links[done + 1 :], "refitting"):
                     with suppress(TooFewLabelsError):
-                        last = {link: self._fit(link, *last.values())}
-            self._fits = last | {mark: self._fit(mark, *last.values())}
+                        last = {link: self.fit_to(examples(link), *last.values())}
+            self._fits = last | {mark: self.fit_to(examples(mark), *last.values())}
         return self._fits[mark]
 
     def predict(self, points: Any, mark: int) -> np.ndarray:
@@ -100,8 +101,8 @@ class Model:
                 links.append(each.mark)
         return links[1:]
 
-    def _fit(self, mark: int, earlier: Fitted | None = None) -> Fitted:
-        examples = self._study.state.examples(mark)
+    def fit_to(self, examples: Examples, earlier: Fitted | None = None) -> Fitted:
+        """A separate fit to these examples."""
         learner = clone(self.adapter.template) if earlier is None else deepcopy(earlier.unwrapped)
         table = partial(tables.points, self._study, examples.entries)
         return self.adapter.fit(learner, examples.X, table, examples.labels)

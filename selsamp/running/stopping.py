@@ -1,13 +1,21 @@
 """When a run has done enough before its budget is spent."""
 
+from collections import Counter
+
 import numpy as np
 
-from selsamp.learners.doubt import has_doubt
+from selsamp.evaluation.predictions import predict
+from selsamp.learners.doubt import has_doubt, in_doubt
 from selsamp.learners.model import Model
 from selsamp.storage.study import Study
+from selsamp.support.seeds import generator
 
 CALM_BATCHES = 2
 """The share in doubt must have stayed low while so many batches were labelled."""
+EXAMPLES = 20
+OPEN = 0.5
+"""Each class needs `EXAMPLES` labels, and less of it in doubt than `OPEN` times what is sure."""
+POINTS = 20_000
 
 
 class Stopping:
@@ -40,5 +48,23 @@ class Stopping:
             if each.mark <= mark - self._span:
                 # Agreement on a single class is ignorance, not convergence.
                 y = state.examples(each.mark).y
-                return bool(np.any(y != y[:1]))
+                return bool(np.any(y != y[:1])) and self._knows_every_class(mark)
         return False
+
+    def _knows_every_class(self, mark: int) -> bool:
+        """A share in doubt that is small beside the domain may be large beside a rare class."""
+        counts = Counter(self._study.state.examples(mark).y.tolist())
+        if min(counts.values()) < EXAMPLES:
+            return False
+        learner = self._model.at(mark)
+        points = self._study.domain.background(POINTS, generator(self._model.seed, "stopping"))
+        predicted, doubtful = predict(learner, points), in_doubt(learner, points)
+        rivals = np.argsort(-predicted.chances, axis=1, kind="stable")[:, :2]
+        for k, label in enumerate(predicted.classes):
+            sure, open_ = (
+                (predicted.labels == label) & ~doubtful,
+                doubtful & (rivals == k).any(axis=1),
+            )
+            if open_.sum() >= OPEN * sure.sum():
+                return False
+        return True

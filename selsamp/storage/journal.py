@@ -38,7 +38,8 @@ class Journal:
         data = self.path.read_bytes()
         self._size = len(data)
         first, *lines = data.split(b"\n")
-        self.header = _parse(first)
+        self.header: Event = _parse(first)
+        self.events: list[Event]
         fresh = {"journal": "selsamp", "version": VERSION, **header}
         if not lines and not self.header and _line(fresh)[:20].startswith(first[:20]):
             self.header, self.events, self._mended = fresh, [], _line(fresh)

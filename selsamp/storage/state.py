@@ -23,8 +23,6 @@ class Query:
     role: str
     """"ask", "audit" or "add": the call that brought it in."""
     round: int
-    probability: float | None = None
-    """An audit's chance of drawing it."""
     answer: Any = None
     """As it came."""
     label: Label | None = None
@@ -52,6 +50,12 @@ class Audit(NamedTuple):
     entries: range
     mark: int
     design: dict[str, Any]
+    """The entry, probability and predicted class of each draw, and the size of each class."""
+
+    def scores_the_same_as(self, other: "Audit") -> bool:
+        """Whether one is a top-up of the other."""
+        same = all(self.design[key] == other.design[key] for key in ("model", "round"))
+        return same and self.mark == other.mark
 
 
 class Examples(NamedTuple):
@@ -62,6 +66,13 @@ class Examples(NamedTuple):
     labels: np.ndarray
     y: np.ndarray
     """What `predict` should say of them: the labels, or for margins whether they pass."""
+
+    def only(self, kept: np.ndarray) -> "Examples":
+        """Those where `kept` is true."""
+        return Examples(
+            np.array(self.entries)[kept].tolist(),
+            *(part[kept] for part in (self.X, self.labels, self.y)),
+        )
 
 
 class State:
@@ -152,8 +163,6 @@ class State:
             case "audit", range():
                 self.audits.append(Audit(entries, event["seen"], event["design"]))
                 self.held_out.update(entries)
-                for entry, probability in zip(entries, event["probabilities"], strict=True):
-                    self.queries[entry].probability = probability
             case "add", range():
                 self._answer(entries, event["answers"], "add")
             case "answer", None:

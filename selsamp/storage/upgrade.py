@@ -11,7 +11,8 @@ def from_version_1(header: Event, events: list[Event]) -> tuple[Event, list[Even
     domain = {k: header[k] for k in ("kind", "columns", "low", "high") if k in header}
     study = hashlib.sha256(repr(header).encode()).hexdigest()[:12]
     task = {"values": True} if header.get("labels") == "values" else {}
-    upgraded, doubt = [], None
+    upgraded: list[Event] = []
+    doubt = None
     for event in events:
         match event:
             case {"event": "label", "id": name, "label": label}:

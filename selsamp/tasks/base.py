@@ -39,3 +39,7 @@ class Task(ABC):
     def outcomes(self, labels: np.ndarray) -> np.ndarray:
         """What `predict` should say at points with these labels."""
         return labels
+
+    def outcome(self, label: Label) -> Any:
+        """What `predict` should say at a point with this label."""
+        return self.outcomes(self.array([label])).tolist()[0]

@@ -57,14 +57,13 @@ class Margins(Values):
     """Numbers with a threshold each. A point is True where all are above theirs."""
 
     def __init__(self, threshold: float | Mapping[str, float]) -> None:
-        named = isinstance(threshold, Mapping)
         limits = list(threshold.values()) if isinstance(threshold, Mapping) else [threshold]
         if not limits or not all(isinstance(x, Real) and np.isfinite(x) for x in limits):
             raise ValueError(
                 "threshold must be a finite number, or a dict with one for each output, not "
                 f"{threshold!r}."
             )
-        self.outputs = list(map(str, threshold)) if named else None  # type: ignore[call-overload]
+        self.outputs = list(map(str, threshold)) if isinstance(threshold, Mapping) else None
         self.limits = np.array(limits, dtype=float)
 
     def describe(self) -> dict[str, Any]:
@@ -73,7 +72,7 @@ class Margins(Values):
         return {"threshold": named or limits[0]}
 
     def outcomes(self, labels: np.ndarray) -> np.ndarray:
-        return (labels.reshape(len(labels), len(self.limits)) > self.limits).all(axis=1)
+        return np.all(labels.reshape(len(labels), len(self.limits)) > self.limits, axis=1)
 
     def _check(self, answer: Any, values: list[Any], first: Label | None) -> None:
         if any(isinstance(value, bool) for value in values):

@@ -68,7 +68,7 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
         self.tol = tol
         self.random_state = random_state
 
-    def fit(self, X: Any, y: object = None, *, links: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, *, links: Any = None) -> Self:
         """Fit to word counts `X`, (documents, words), and `links`, (documents, link targets).
 
         Both may be sparse or dense. Row j of `links` counts the links that leave document j.

@@ -1,0 +1,1 @@
+"""How good a study's predictions are, and what they come to."""

@@ -5,16 +5,17 @@ from collections import Counter
 import numpy as np
 
 from selsamp.evaluation.predictions import predict
-from selsamp.learners.doubt import has_doubt, in_doubt
+from selsamp.learners.doubt import has_doubt
 from selsamp.learners.model import Model
 from selsamp.storage.study import Study
 from selsamp.support.seeds import generator
 
 CALM_BATCHES = 2
 """The share in doubt must have stayed low while so many batches were labelled."""
-EXAMPLES = 20
-OPEN = 0.5
-"""Each class needs `EXAMPLES` labels, and less of it in doubt than `OPEN` times what is sure."""
+EXAMPLES = 10
+"""Each class needs so many labels."""
+MISSED = 0.5
+"""What the model itself expects to be missing of a class must be under this times what it finds."""
 POINTS = 20_000
 
 
@@ -58,13 +59,6 @@ class Stopping:
             return False
         learner = self._model.at(mark)
         points = self._study.domain.background(POINTS, generator(self._model.seed, "stopping"))
-        predicted, doubtful = predict(learner, points), in_doubt(learner, points)
-        rivals = np.argsort(-predicted.chances, axis=1, kind="stable")[:, :2]
-        for k, label in enumerate(predicted.classes):
-            sure, open_ = (
-                (predicted.labels == label) & ~doubtful,
-                doubtful & (rivals == k).any(axis=1),
-            )
-            if open_.sum() >= OPEN * sure.sum():
-                return False
-        return True
+        classes, labels, chances = predict(learner, points)
+        named = labels[:, None] == np.array(classes, dtype=object)
+        return bool(np.all((chances * ~named).sum(axis=0) < MISSED * named.sum(axis=0)))

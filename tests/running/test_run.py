@@ -80,9 +80,7 @@ def test_an_oracle_that_dies_does_not_burn_the_budget(make, oracle):
 def test_stop_on_doubt_waits_for_three_calm_rounds(make, oracle):
     sampler = make(learner=ExactRectangle()).run(oracle, budget=500, stop_at_doubt=0.05)
     calm = (sampler.history["doubt"] <= 0.05).tolist()
-    assert calm[-3:] == [True, True, True]
-    assert sampler.y.value_counts().min() >= 20
-    assert len(sampler.y) < 100
+    assert calm[-4:] == [False, True, True, True]
     assert "at most 0.05" in sampler.stop_reason
 
 

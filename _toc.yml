@@ -23,6 +23,8 @@ parts:
       - file: guide/index
         sections:
           - file: guide/choosing
+          - file: guide/answers
+          - file: guide/workers
           - file: guide/stopping
           - file: guide/judging
           - file: guide/journal
@@ -47,6 +49,9 @@ parts:
         sections:
           - file: performance/labels
           - file: performance/scale
+          - file: performance/inputs
+          - file: performance/workers
+          - file: performance/audits
           - file: performance/reference
           - file: performance/kernel
           - file: performance/studies

@@ -3,6 +3,7 @@
 import multiprocessing
 import resource
 import sys
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from time import perf_counter
 
@@ -44,6 +45,8 @@ def study(rows: int, labels: int, batch: int) -> dict[str, float]:
     sampler.ask(10)
     second = perf_counter()
     sampler.predict(X[:10_000])
+    third = perf_counter()
+    sampler.results()
     return {
         "rows": rows,
         "labels": labels,
@@ -51,16 +54,21 @@ def study(rows: int, labels: int, batch: int) -> dict[str, float]:
         "first ask (s)": first - start,
         "memory added (MB)": memory,
         "next round of 10 (s)": second - first,
-        "predict 10,000 (s)": perf_counter() - second,
+        "predict 10,000 (s)": third - second,
+        "results (s)": perf_counter() - third,
     }
 
 
-def measure() -> dict[str, list[dict]]:
-    # A fork server's children do not inherit this process's peak memory.
+def fresh_process(function: Callable[..., dict], *arguments: int) -> dict:
+    """Call it in a child of a fork server, which does not inherit this process's peak memory."""
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["selsamp.learners.committee"])
-    with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as executor:
-        cases = [executor.submit(study, *case).result() for case in CASES]
+    with ProcessPoolExecutor(1, context) as executor:
+        return executor.submit(function, *arguments).result()
+
+
+def measure() -> dict[str, list[dict]]:
+    cases = [fresh_process(study, *case) for case in CASES]
     usual, more_rows, more_labels, _ = cases
     times = ["first ask (s)", "next round of 10 (s)"]
     growth = [

@@ -13,6 +13,8 @@ parts:
       - file: notebooks/power
       - file: notebooks/limits
       - file: notebooks/sensitivity
+      - file: notebooks/readings
+      - file: notebooks/theory
       - file: related
   - caption: Using it today
     numbered: 1

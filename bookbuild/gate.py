@@ -75,6 +75,7 @@ def _row(chapter: str, finding: Finding) -> dict[str, Any]:
     return {
         "id": finding.claim.id,
         "chapter": chapter,
+        "source": finding.claim.source,
         "claim": finding.claim.claim,
         "paper": finding.claim.paper,
         "measure": finding.claim.measure,

@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.results import stamp
 from bookbuild import cache, gate
 from bookbuild.project import Job, Project, read
-from selsamp.study.claims import badge, quote
+from selsamp.study.claims import badge, quote, remarks
 from selsamp.study.outputs import inline
 from selsamp.study.verdicts import VERDICTS, Finding
 
@@ -82,7 +82,8 @@ def _claim_row(chapter: str, finding: Finding, draft: bool) -> str:
             f"{inline(part)}{': ' * bool(part)}{quote(finding, part)}" for part in parts
         )
     return (
-        f'<tr><td><a href="notebooks/{chapter}.html#{claim.id}">{inline(claim.claim)}</a></td>'
+        f'<tr><td><a href="notebooks/{chapter}.html#{claim.id}">{inline(claim.claim)}</a>'
+        f"{remarks(claim)}</td>"
         f'<td data-title="Paper">{inline(claim.paper)}</td>'
         f'<td data-title="Ours">{ours}<small>{inline(claim.measure)}</small></td>'
         f"<td>{badge(finding.verdict, draft)}</td></tr>"
@@ -90,10 +91,13 @@ def _claim_row(chapter: str, finding: Finding, draft: bool) -> str:
 
 
 def _tally(found: list[Finding], draft: bool) -> str:
-    counts = Counter(finding.verdict for finding in found)
-    given = [verdict for verdict in VERDICTS if counts[verdict]]
-    terms = [f"<span>{counts[verdict]} {badge(verdict, draft)}</span>" for verdict in given]
-    return _raw(f'<p class="tally">{len(found)} claims: {" ".join(terms)}</p>')
+    lines = []
+    for source, whose in ("paper", "made by the papers"), ("ours", "of our own"):
+        if counts := Counter(each.verdict for each in found if each.claim.source == source):
+            given = [verdict for verdict in VERDICTS if counts[verdict]]
+            terms = [f"<span>{counts[verdict]} {badge(verdict, draft)}</span>" for verdict in given]
+            lines.append(f'<p class="tally">{counts.total()} claims {whose}: {" ".join(terms)}</p>')
+    return _raw("\n".join(lines))
 
 
 def _table(rows: list[dict[str, Any]]) -> str:

@@ -36,6 +36,9 @@ class SGNetwork(BackpropClassifier):
         Whether delta is the labelled example's "squared" or "absolute" error.
     coding
         The interval onto which each input's range is mapped.
+    bands
+        Whether the region also holds each network's own band, where its output is in (0.1, 0.9), as
+        a figure of the 1989 conference paper has it.
     warm_start
         Whether one start of each network continues from the last fit.
     random_state
@@ -66,6 +69,7 @@ class SGNetwork(BackpropClassifier):
         theta: float = 0.01,
         delta: str = "squared",
         coding: tuple[float, float] = (-1.0, 1.0),
+        bands: bool = False,
         warm_start: bool = False,
         random_state: int | None = None,
     ) -> None:
@@ -77,13 +81,15 @@ class SGNetwork(BackpropClassifier):
         self.theta = theta
         self.delta = delta
         self.coding = coding
+        self.bands = bands
         self.warm_start = warm_start
         self.random_state = random_state
 
     def in_doubt(self, X: ArrayLike) -> np.ndarray:
-        """Whether s and g classify each point differently."""
-        s, g = self.outputs(X).T
-        return (s > 0.5) != (g > 0.5)
+        """Whether s and g classify each point differently, or with `bands`, either is unsure."""
+        outputs = self.outputs(X)
+        differ = np.not_equal(*(outputs.T > 0.5))
+        return differ | (np.abs(outputs - 0.5) < 0.4).any(axis=1) if self.bands else differ
 
     def doubt(self, X: ArrayLike) -> np.ndarray:
         """How far apart the outputs of s and g are."""

@@ -8,7 +8,7 @@ from typing import Any
 from selsamp.study.figures import use_style
 from selsamp.study.intervals import Estimate
 from selsamp.study.outputs import emit, inline
-from selsamp.study.verdicts import CRITERIA, VERDICTS, Finding, read_claims
+from selsamp.study.verdicts import CRITERIA, VERDICTS, Claim, Finding, read_claims
 from selsamp.support.palette import BLUE, GREEN, GREY, VERMILION
 
 _SHADES = dict(zip(VERDICTS, (GREEN, BLUE, GREY, VERMILION), strict=True))
@@ -63,13 +63,21 @@ def badge(verdict: str, draft: bool = False) -> str:
     )
 
 
+def remarks(claim: Claim) -> str:
+    """Says if the claim is the book's own, and if its verdict depends on the seed."""
+    notes = ["Our own claim."] * (claim.source == "ours")
+    if claim.borderline:
+        notes.append(f"Borderline: {' or '.join(claim.verdicts)}, depending on the seed.")
+    return f" <small>{' '.join(notes)}</small>" if notes else ""
+
+
 def box(finding: Finding, draft: bool = False) -> str:
     """The verdict box: the claim, the paper's value, ours, and the criterion."""
     claim, shade = finding.claim, _SHADES[finding.verdict]
     criteria = {part: _in_words(claim.criterion_of(part)) for part in finding.parts}
     shared = len(set(criteria.values())) == 1
     lines = [
-        f"{badge(finding.verdict, draft)} <b>{inline(claim.claim)}</b>",
+        f"{badge(finding.verdict, draft)} <b>{inline(claim.claim)}</b>{remarks(claim)}",
         f"<i>Paper:</i> {inline(claim.paper)}",
         f"<i>Measure:</i> {inline(claim.measure)}",
     ]

@@ -25,14 +25,25 @@ def exact(value: float) -> Estimate:
     return Estimate(float(value), float(value), float(value))
 
 
-def mean(values: ArrayLike) -> Estimate:
+def mean(values: ArrayLike, tail: float = 0.025) -> Estimate:
     """The mean of independent runs, with Student's interval. One run bounds nothing."""
     sample = np.asarray(values, dtype=float)
     centre = float(sample.mean())
     if len(sample) < 2:
         return Estimate(centre, -np.inf, np.inf)
-    half = float(stats.t.ppf(0.975, len(sample) - 1) * stats.sem(sample))
+    half = float(stats.t.ppf(1 - tail, len(sample) - 1) * stats.sem(sample))
     return Estimate(centre, centre - half, centre + half)
+
+
+def correlation(values: ArrayLike) -> Estimate:
+    """The mean of one correlation from each run. They are skewed, so the interval is widened."""
+    return Estimate(*np.clip(mean(values, tail=0.015), -1, 1).tolist())
+
+
+def largest(table: pd.DataFrame) -> Estimate:
+    """The largest of the columns' means, from a band that holds in all at once (Bonferroni's)."""
+    band = [mean(column, 0.025 / table.shape[1]) for _, column in table.items()]
+    return Estimate(*np.max(band, axis=0).tolist())
 
 
 def ratio(a: pd.Series, b: pd.Series) -> Estimate:
@@ -65,10 +76,10 @@ def bootstrap(
 ) -> Estimate:
     """Any statistic of a table with one row a run, with a percentile interval over the runs.
 
-    Resampling fewer than five runs would give far too narrow an interval, so they bound nothing.
+    Resampling fewer than twelve runs would give too narrow an interval, so they bound nothing.
     """
     value = float(statistic(table))
-    if len(table) < 5:
+    if len(table) < 12:
         return Estimate(value, -np.inf, np.inf)
     picks = np.random.default_rng(0).integers(len(table), size=(resamples, len(table)))
     values = [statistic(table.take(rows)) for rows in picks]

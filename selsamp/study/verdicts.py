@@ -45,8 +45,14 @@ class Claim:
     measure: str
     criterion: dict[str, Any]
     format: str = ".3g"
+    source: str = "paper"  # or "ours", if it is the book that makes the claim
     verdicts: list[str] = field(default_factory=list)
     beats_random: bool = False  # marks the claims that a negative control must not replicate
+
+    @property
+    def borderline(self) -> bool:
+        """Whether other seeds have given another verdict."""
+        return len(self.verdicts) > 1
 
     def criterion_of(self, part: str) -> Mapping[str, Any]:
         """The part's own criterion, or else the one that all parts share."""

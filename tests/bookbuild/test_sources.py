@@ -28,6 +28,7 @@ def test_a_chapter_has_parameters_and_solutions_but_no_outputs(chapter):
 def test_a_claim_can_be_judged_and_argues_one_verdict_or_two(path):
     for claim in read_claims(path).values():
         assert claim.id.startswith(f"{path.stem}.")
+        assert claim.source in ("paper", "ours"), claim.id
         assert 1 <= len(claim.verdicts) <= 2, claim.id
         assert not {"replicated", "not replicated"} <= set(claim.verdicts), claim.id
         assert set(claim.verdicts) <= set(VERDICTS), claim.id

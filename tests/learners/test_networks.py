@@ -113,3 +113,12 @@ def test_agreement_on_one_class_does_not_confine_the_queries_to_a_corner():
 def test_bad_input_is_named(changes, labels, message):
     with pytest.raises((TypeError, ValueError), match=message):
         SGNetwork(**changes).fit(X, labels)
+
+
+def test_the_bands_add_each_networks_own_doubt_to_the_region():
+    X = np.random.default_rng(0).random((2000, 2))
+    net = SGNetwork(hidden=(), bands=True, random_state=0).fit(X[:20], X[:20, 0] > 0.5)
+    unsure = ((net.outputs(X) > 0.1) & (net.outputs(X) < 0.9)).any(axis=1)
+    wide, narrow = net.in_doubt(X), net.set_params(bands=False).in_doubt(X)
+    np.testing.assert_array_equal(wide, narrow | unsure)
+    assert wide.sum() > narrow.sum()

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from selsamp.study.fits import fit_exponential, fit_inverse
-from selsamp.study.intervals import bootstrap, difference, mean, ratio, share
+from selsamp.study.intervals import bootstrap, correlation, difference, largest, mean, ratio, share
 
 M = np.arange(10, 201, 10)
 
@@ -57,3 +57,34 @@ def test_share_is_wilsons_interval():
 def test_bootstrap_of_a_mean_is_close_to_students_interval():
     values = pd.DataFrame(np.random.default_rng(0).normal(size=200))
     assert bootstrap(values, lambda x: x[0].mean()) == pytest.approx(mean(values[0]), abs=0.02)
+
+
+#: Each kind of interval on simulated runs, and the truth that it estimates.
+KINDS = {
+    "mean": (lambda rng: mean(rng.normal(size=6)), 0),
+    "ratio": (lambda rng: ratio(*map(pd.Series, rng.lognormal(size=(2, 12)))), 1),
+    "share": (lambda rng: share(rng.random(48) < 0.2), 0.2),
+    "correlation": (lambda rng: correlation(2 * rng.beta(6, 2, 12) - 1), 0.5),
+    "largest, all level": (lambda rng: largest(pd.DataFrame(rng.normal(size=(24, 14)))), 0),
+    "largest, one level": (
+        lambda rng: largest(pd.DataFrame(rng.normal([0, -1, -1], size=(24, 3)))),
+        0,
+    ),
+    "bootstrap": (
+        lambda rng: bootstrap(
+            pd.DataFrame(rng.normal(size=24)), lambda t: t.to_numpy().mean(), 200
+        ),
+        0,
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_criterion_at_the_truth_gets_a_false_verdict_at_most_one_time_in_twenty(kind):
+    (simulate, truth), rng = KINDS[kind], np.random.default_rng(0)
+    _, low, high = np.array([simulate(rng) for _ in range(500)]).T
+    assert max(np.mean(low > truth), np.mean(high < truth)) <= 0.05
+
+
+def test_a_correlation_stays_within_its_range():
+    assert correlation([0.99, 0.7]).high == 1

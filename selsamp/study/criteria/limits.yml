@@ -1,5 +1,5 @@
 - id: limits.superset
-  claim: Round a ball, a bounding box decays into random sampling as dimension grows
+  claim: Round a ball, a bounding box fills the domain and errs over half as much as random sampling
   paper: The box's corners fill the domain, and sampling becomes random
   measure: >-
     in 16 dimensions after 40 labels, the share of the domain inside the box, and the mean error
@@ -7,7 +7,15 @@
   criterion: {share in the box: {at_least: 0.99}, error ratio: {above: 0.5}}
   format: ".2f"
   verdicts: [replicated]
+- id: limits.superset_like_random
+  claim: Sampling from that box errs within a quarter of what random sampling does
+  paper: Sampling becomes random
+  measure: in 16 dimensions after 40 labels, the mean error of sampling from the box over that of random sampling
+  criterion: {within: [0.75, 1.333]}
+  format: ".2f"
+  verdicts: [inconclusive]
 - id: limits.superset_rectangles
+  source: ours
   claim: The corners also swamp the region when the concept is a rectangle
   paper: The box's corners fill the domain
   measure: share of the superset that is truly in doubt, in 16 dimensions after 20 labels a dimension
@@ -24,8 +32,9 @@
   format: ".3f"
   verdicts: [replicated]
 - id: limits.moving_subset
+  source: ours
   claim: A subset that moves between batches beats random sampling
-  paper: Not in the paper
+  paper: Not in the texts that we had
   measure: error at 80 labels, moving subset minus random, paired by seed
   criterion: {below: 0}
   format: ".3f"

@@ -20,6 +20,7 @@
   format: ".3f"
   verdicts: [replicated]
 - id: links.baselines
+  source: ours
   claim: Reference flow predicts links better than popularity and word similarity do
   paper: Not in the paper's summary
   measure: the same share, for reference flow minus each baseline, paired by seed
@@ -27,6 +28,7 @@
   format: ".3f"
   verdicts: [replicated]
 - id: links.crawl
+  source: ours
   claim: A crawl focused by reference flow finds a subject sooner than a breadth-first one
   paper: Not in the paper's summary
   measure: share of the wanted SciPy subpackage among the first 200 pages fetched, focused minus breadth-first

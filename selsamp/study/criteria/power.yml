@@ -15,8 +15,9 @@
   beats_random: true
   verdicts: [replicated, inconclusive]
 - id: power.sample_alone
+  source: ours
   claim: A plain network learns the power system better from the SG-net's sample
-  paper: Not in the paper
+  paper: Not in the texts that we had
   measure: error of a plain network on the SG sample minus that on a random one, paired by seed
   criterion: {below: 0}
   format: ".2%"

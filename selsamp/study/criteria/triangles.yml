@@ -17,17 +17,17 @@
 - id: triangles.every_size
   claim: SG beats random at every size (8 restarts)
   paper: Lower error at every size
-  measure: how many of the 14 sizes from 20 to 150 give SG the lower mean error
-  criterion: {at_least: 14}
-  format: ".0f"
+  measure: the largest mean error of SG minus random over the 14 sizes from 20 to 150, by a simultaneous band
+  criterion: {below: 0}
+  format: ".3f"
   beats_random: true
   verdicts: [not replicated, inconclusive]
 - id: triangles.every_size_one_start
   claim: SG beats random at every size (one start)
   paper: Lower error at every size
-  measure: how many of the 14 sizes from 20 to 150 give SG the lower mean error
-  criterion: {at_least: 14}
-  format: ".0f"
+  measure: the largest mean error of SG minus random over the 14 sizes from 20 to 150, by a simultaneous band
+  criterion: {below: 0}
+  format: ".3f"
   beats_random: true
   verdicts: [not replicated, inconclusive]
 - id: triangles.beats_naive

@@ -1,14 +1,23 @@
-- id: variance.accurate
-  claim: The mixture and LOESS foresee the change in their variance accurately
-  paper: Accurate for both
+- id: variance.accurate_mixture
+  claim: The mixture foresees the change in its variance accurately
+  paper: Accurate
   measure: correlation over candidates between the predicted and the actual change, mean of runs
   criterion: {at_least: 0.8}
   format: ".2f"
-  verdicts: [not replicated, partly]
+  verdicts: [not replicated]
+
+- id: variance.accurate_loess
+  claim: LOESS foresees the change in its variance accurately
+  paper: Accurate
+  measure: correlation over candidates between the predicted and the actual change, mean of runs
+  criterion: {at_least: 0.8}
+  format: ".2f"
+  verdicts: [inconclusive, replicated]
 
 - id: variance.network_approximate
+  source: ours
   claim: The network foresees the change in its variance less well than the mixture and LOESS
-  paper: Only approximate for a network
+  paper: Calls the network's derivation approximate, and ranks no learners
   measure: the network's correlation minus the other learner's, paired by seed
   criterion: {below: 0}
   format: ".2f"

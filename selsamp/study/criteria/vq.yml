@@ -1,4 +1,5 @@
 - id: vq.bound
+  source: ours
   claim: A VC argument bounds test minus training distortion
   paper: It does; the paper's own bound is not known to us, so we test one that we derive
   measure: the largest ratio of the gap to our bound, over all the codebooks of a run
@@ -6,6 +7,7 @@
   format: ".4f"
   verdicts: [replicated]
 - id: vq.rate
+  source: ours
   claim: The gap closes faster than 1/√m, the rate at which the bound ends up
   paper: Not in the paper's abstract
   measure: slope of log gap against log m, averaged over the five quantizers
@@ -13,6 +15,7 @@
   format: ".2f"
   verdicts: [replicated]
 - id: vq.codebook
+  source: ours
   claim: Larger codebooks need more blocks
   paper: The abstract says only that codebook size is varied
   measure: gap with 64 codewords minus gap with 4, at 1,024 blocks, paired by seed
@@ -27,6 +30,7 @@
   format: ".2f"
   verdicts: [replicated]
 - id: vq.advice
+  source: ours
   claim: The advised number of blocks is enough on photographs that it was not fitted to
   paper: Not in the paper's abstract, which says only that advice is given
   measure: mean gap over the gap asked for, on the worst of six other photographs

@@ -115,11 +115,11 @@ class SelectiveSampler:
         """
         table, named = as_table(points, self.domain.columns), isinstance(points, pd.DataFrame)
         answers = tables.aligned(table.index, labels if named else as_list(labels))
-        self._study.add(table, named, answers)
+        by = "copy" if tables.READ in getattr(labels, "attrs", {}) else "add"
+        self._study.add(table, named, answers, by)
 
     def withdraw(self, ids: Any) -> None:
         """Take labels back. Asked points are pending again, and added ones are left out."""
-        tables.refuse_row_numbers(self._study, ids)
         entries = map(
             self._state.entry, as_list(ids.index if isinstance(ids, pd.DataFrame) else ids)
         )
@@ -273,7 +273,13 @@ class SelectiveSampler:
         interval, which reaches small probabilities but holds only as far as the model does.
         """
         if use_audit and self._state.audits:
-            return Sample(self._study, self._model).shares()
+            if not (sample := Sample(self._study, self._model)).same_domain:
+                warnings.warn(
+                    "These shares are out of date: the domain has changed since the audit. Call "
+                    "audit again.",
+                    stacklevel=2,
+                )
+            return sample.shares()
         return predicted_shares(self._study, self._model)
 
     def _audited(self) -> Sample:

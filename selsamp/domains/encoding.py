@@ -19,9 +19,11 @@ COMPONENTS = 256
 ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uid|uuid|guid)|index|row|key|unnamed: 0)|.*[a-z]I[dD]")
 
 
-def encoder_for(table: pd.DataFrame, sample: pd.DataFrame, used: Sequence[Hashable]) -> Encoder:
-    """The encoder of the `used` columns, fitted to a sample of the table's rows."""
-    needed = [name for name in used if not _is_id(sample[name])] or list(used)
+def encoder_for(
+    table: pd.DataFrame, sample: pd.DataFrame, used: Sequence[Hashable] | None
+) -> Encoder:
+    """The encoder of the `used` columns, or of all but ids, fitted to a sample of the rows."""
+    needed = list(used or [name for name in table if not _is_id(sample[name])] or table)
     types = table.dtypes.to_dict()
     numeric = all(types[name].kind in "biuf" for name in needed)
     if numeric and all(
@@ -35,7 +37,7 @@ def _is_id(column: pd.Series) -> bool:
     """Whether a column only tells rows apart: a code for each, or whole numbers called ids."""
     if column.dtype.kind in "iu":
         return bool(ID_NAME.fullmatch(str(column.name))) and column.is_unique
-    if column.dtype.kind != "O" or len(column) < 20 or not column.astype(str).is_unique:
+    if column.dtype.kind not in "OU" or len(column) < 20 or not column.astype(str).is_unique:
         return False
     first = column.head(200).astype(str)
     is_code = first.str.fullmatch(r"[A-Za-z#_-]*\d+|[0-9a-fA-F-]{16,}").all()
@@ -45,7 +47,7 @@ def _is_id(column: pd.Series) -> bool:
 
 def _is_prose(column: pd.Series) -> bool:
     """Whether a column holds sentences, for which words say more than their letters do."""
-    if column.dtype.kind != "O" or (text := column.dropna().astype(str)).nunique() <= 40:
+    if column.dtype.kind not in "OU" or (text := column.dropna().astype(str)).nunique() <= 40:
         return False
     return bool(text.head(500).str.count(r"\w{2,}").mean() >= 5)
 
@@ -150,6 +152,12 @@ class VectorEncoder(Encoder):
         super().__init__(table.dtypes.to_dict())
         self._names = list(vectors.columns) if hasattr(vectors, "columns") else None
         if isinstance(vectors, pd.DataFrame) and table.index.isin(vectors.index).all():
+            numbered = isinstance(vectors.index, pd.RangeIndex) and len(vectors) == len(table)
+            if numbered and not vectors.index.equals(table.index):
+                raise ValueError(
+                    "The rows of features could go with the table's by position or by index. Pass "
+                    "features.to_numpy() for the one, or features.loc[table.index] for the other."
+                )
             vectors = vectors.loc[table.index]
         self.is_sparse = sparse.issparse(vectors)
         self._vectors = self._checked(vectors)

@@ -1,5 +1,6 @@
 """The kinds of input that a Box takes. Each maps its values to features and back."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from numbers import Real
 from typing import Any
@@ -82,6 +83,8 @@ class Choices:
 
     def __init__(self, options: Iterable[Any]) -> None:
         distinct = {_name(option): option for option in options}
+        if any(re.search("<lambda>| at 0x", name) for name in distinct):
+            raise ValueError("a choice needs a name, so list names and look them up in the oracle")
         if not distinct:
             raise ValueError("it has no choices")
         ordered = all(isinstance(option, Real) for option in distinct.values())

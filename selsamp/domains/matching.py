@@ -47,11 +47,17 @@ def _ids_are_real(pool: pd.DataFrame, given: pd.DataFrame, claimed: np.ndarray) 
     """Whether the given index names rows of the pool, although their values differ."""
     if isinstance(given.index, pd.RangeIndex) and given.index.name is None:
         return False
-    if pool.index.dtype.kind not in "iu" or pool.index.name is not None:
-        return pool.index.dtype.kind not in "iu" or given.index.name == pool.index.name
-    if MARK not in given.attrs or (claimed == NO_ROW).any():
+    name, marked = pool.index.name, MARK in given.attrs
+    # Every Box calls its own numbers "id".
+    if pool.index.dtype.kind not in "iu" or (
+        name == given.index.name is not None and (marked or name != "id")
+    ):
+        return True
+    if not marked or not (known := claimed != NO_ROW).any():
         return False
-    if not set(pool) & set(given) or _move_together(pool.iloc[claimed[:200]], given[:200]):
+    if not set(pool) & set(given) or _move_together(
+        pool.iloc[claimed[known][:200]], given[known][:200]
+    ):
         return True
     if given.attrs[MARK] == len(pool):
         raise ValueError(

@@ -24,7 +24,7 @@ def as_table(points: Any, columns: Sequence[Hashable] | None = None) -> pd.DataF
         points = pd.DataFrame(points)
     elif not isinstance(points, pd.DataFrame) and nw.dependencies.is_into_dataframe(points):
         frame = nw.from_native(points)  # column by column, which needs no pyarrow
-        points = pd.DataFrame({name: frame[name].to_numpy() for name in frame.columns})
+        points = pd.DataFrame({name: _column(frame[name]) for name in frame.columns})
     if isinstance(points, pd.DataFrame):
         if points.columns.has_duplicates:
             name = points.columns[points.columns.duplicated()][0]
@@ -51,6 +51,14 @@ def as_table(points: Any, columns: Sequence[Hashable] | None = None) -> pd.DataF
     points = points.copy(deep=False)
     points.columns = pd.Index(names)
     return points
+
+
+def _column(column: Any) -> Any:
+    """NumPy would drop a time zone, and turn whole numbers with gaps into floats."""
+    lossy = getattr(column.dtype, "time_zone", None) or (
+        column.dtype.is_integer() and column.null_count()
+    )
+    return pd.array(column.to_list()) if lossy else column.to_numpy()
 
 
 def numbers(table: pd.DataFrame, fill: np.ndarray | float | None = None) -> np.ndarray:
@@ -91,6 +99,7 @@ class Encoder:
         self.types = dict(types)
         self.columns = pd.Index(list(types), tupleize_cols=False)
         self.needed = list(types if needed is None else needed)
+        self.offered = list(types)  # the columns that a learner which reads the table may see
         self._fill = fill
         self._floats = self.is_identity and all(kind == np.float64 for kind in types.values())
 

@@ -51,7 +51,10 @@ class Pool(Domain):
             used = list(table.columns if features is None else pd.Index(np.atleast_1d(features)))
             if not used or any(name not in table for name in used):
                 raise ValueError(f"features must list some of {list(table)}, not {features!r}.")
-            self.encoder = encoder_for(table, table.iloc[self._sample], used)
+            self.encoder = encoder_for(
+                table, table.iloc[self._sample], None if features is None else used
+            )
+            self.encoder.offered = used
             hashes = fingerprints(table[self.encoder.needed])
         else:
             self.encoder = VectorEncoder(table, features, self._sample)
@@ -117,7 +120,11 @@ class Pool(Domain):
 
     def restore(self, table: pd.DataFrame, ids: list[Any], rows: list[int]) -> Points:
         rows = [self._find(name, row) for name, row in zip(ids, rows, strict=True)]
-        points = self._mixed(table, np.array(rows), 0)
+        if NO_ROW in rows and isinstance(self.encoder, VectorEncoder):
+            raise MismatchError(
+                f"the row {ids[rows.index(NO_ROW)]!r} has left the pool, so it has no features"
+            )
+        points = self._mixed(table.reindex(columns=self.encoder.columns), np.array(rows), 0)
         shared = [(j, name) for j, name in enumerate(self.columns) if name in table]
         recorded = rows_of(table[[name for _, name in shared]])
         for name, now, then in zip(ids, points.values, recorded, strict=True):
@@ -144,8 +151,9 @@ class Pool(Domain):
 
     def frame(self, ids: list[Hashable], rows: list[int], values: list[tuple]) -> pd.DataFrame:
         if NO_ROW in rows:
-            return super().frame(ids, rows, values)
-        frame = self.table.iloc[rows].set_axis(self.index(ids)).copy()
+            frame = super().frame(ids, rows, values)
+        else:
+            frame = self.table.iloc[rows].set_axis(self.index(ids)).copy()
         frame.attrs = {MARK: len(self)}
         return frame
 

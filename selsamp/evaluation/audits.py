@@ -22,11 +22,15 @@ FRAME = 50_000
 """An endless domain is audited through so many random points of it."""
 
 
-def signature(study: Study, model: Model) -> str:
-    """What decides the predictions, besides the labels."""
-    size = len(study.domain) if isinstance(study.domain, Pool) else 0
-    about = repr([model.adapter.template.get_params(), model.seed, study.task.describe(), size])
-    return hashlib.sha256(re.sub(r"0x\w+", "", about).encode()).hexdigest()[:12]
+def signatures(study: Study, model: Model) -> dict[str, str]:
+    """Digests of what decides the predictions besides the labels, and of what they are about."""
+    sample = [f"{x:.4g}" for x in study.domain.background(20, generator(0, "signature")).ravel()]
+    domain = len(study.domain) if isinstance(study.domain, Pool) else sample
+    settings = model.adapter.template.get_params(), model.seed, study.task.describe()
+    return {
+        name: hashlib.sha256(re.sub(r"0x\w+", "", repr(about)).encode()).hexdigest()[:12]
+        for name, about in dict(model=[settings, sample, domain], domain=domain).items()
+    }
 
 
 def draw(study: Study, model: Model, n: int) -> range:
@@ -59,7 +63,7 @@ def draw(study: Study, model: Model, n: int) -> range:
         new += [i] * (entries[-1] == entry)
     groups = [(c, predicted.labels == c) for c in predicted.classes]
     design: dict[str, Any] = dict(
-        model=signature(study, model),
+        **signatures(study, model),
         round=len(state.rounds),
         entries=entries,
         probabilities=chances[picks].tolist(),

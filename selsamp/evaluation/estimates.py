@@ -15,7 +15,7 @@ import pandas as pd
 
 from selsamp.domains import Pool
 from selsamp.domains.base import NO_ROW
-from selsamp.evaluation.audits import signature
+from selsamp.evaluation.audits import signatures
 from selsamp.learners.adapter import in_order
 from selsamp.learners.model import Model
 from selsamp.storage.study import Study
@@ -60,7 +60,9 @@ class Sample:
             raise ValueError("There is no audit yet. Call audit(n), and answer it like any batch.")
         last = state.audits[-1]
         designs = [each.design for each in state.audits if each.scores_the_same_as(last)]
-        self.current = (last.mark, last.design["model"]) == (state.mark, signature(study, model))
+        now = signatures(study, model)
+        self.current = (last.mark, last.design["model"]) == (state.mark, now["model"])
+        self.same_domain = last.design["domain"] == now["domain"]
         self.finite = isinstance(study.domain, Pool)
         self._rng = np.random.default_rng(0)
         total, earlier, rows = sum(len(each["entries"]) for each in designs), 0.0, []

@@ -14,7 +14,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from selsamp.domains import Domain
+from selsamp.domains import Domain, Pool
 from selsamp.domains.points import Encoder
 from selsamp.learners.fitted import Fitted, last_step, through
 from selsamp.support.seeds import generator
@@ -65,7 +65,7 @@ class Adapter:
         encoder, parts = self._domain.encoder, [self.template, *self.template.get_params().values()]
         forms = ["features", "table"]
         if any(READS_COLUMNS.fullmatch(type(part).__name__) for part in parts):
-            forms = ["table", *["column"] * (len(encoder.columns) == 1), "features"]
+            forms = ["table", *["column"] * (len(encoder.offered) == 1), "features"]
         elif encoder.is_sparse and not self._own:
             forms.insert(0, "sparse")
         errors = []
@@ -153,7 +153,14 @@ class Adapter:
         y: np.ndarray = np.ones(size, dtype=int) if self._own else np.arange(size) % 2
         if self.regression or self._margins:
             y = 1 + rng.random((size, self._outputs) if self._margins else size)
-        self._fit(clone(self.template), prepare(X), y, prepare).predict(prepare(X[:2]))
+        fitted = self._fit(clone(self.template), prepare(X), y, prepare)
+        fitted.predict(prepare(X[:2]))
+        if form == "table" and isinstance(pool := self._domain, Pool):  # a gap in each column
+            fitted.predict(
+                _inputs(
+                    pool.encoder, form, pool.table.iloc[pool.table.isna().to_numpy().argmax(axis=0)]
+                )
+            )
 
 
 def _for_task(learner: Any, task: Task) -> Any:
@@ -195,7 +202,7 @@ def _inputs(encoder: Encoder, form: str, points: Any) -> Any:
         return encoder(points)
     if form == "sparse":
         return encoder.vectors(points)  # type: ignore[attr-defined]
-    table: pd.DataFrame = encoder.table(points)
+    table: pd.DataFrame = encoder.table(points)[encoder.offered]
     return table.iloc[:, 0] if form == "column" else table
 
 

@@ -29,7 +29,7 @@ def attempt(oracle: Oracle, point: pd.Series) -> Outcome:
     before = _use_by_programs()
     try:
         answer = as_answer(oracle(point))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return Outcome(error=f"{type(error).__name__}: {error}", trace=traceback.format_exc())
     return Outcome(answer, programs_in=None if _use_by_programs() == before else process_group())
 

@@ -34,6 +34,7 @@ class Journal:
         self._release: weakref.finalize | None = None
         self._mended: bytes | None = None  # the whole file, if it must change before it can grow
         if not self.path.exists():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
             self.path.touch()
         data = self.path.read_bytes()
         self._size = len(data)

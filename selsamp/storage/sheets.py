@@ -45,9 +45,7 @@ def write_sheet(study: Study, path: Path) -> None:
             )
     state, outputs = study.state, _outputs(study)
     entries = sorted(state.pending)
-    own = list(map(_heading, ["id", "key", *outputs]))
-    shown = [f"{c} (input)" if _heading(c) in own else str(c) for c in study.domain.columns]
-    rows: list[list[Any]] = [["id", *shown, "key", *outputs]]
+    rows: list[list[Any]] = [_header(study)]
     for entry, values in zip(entries, rows_of(tables.points(study, entries)), strict=True):
         name = state.queries[entry].id
         key = f"{_key(study, entry)}{'w' * state.queries[entry].withdrawals}"
@@ -84,32 +82,40 @@ def _unread(study: Study, filled: Filled, path: Path) -> int:
 
 
 def _filled(study: Study, path: Path) -> Filled:
-    outputs = _outputs(study)
-    rows, top, places, separator = _table(path, outputs)
+    """The answers on every worksheet that has the header."""
+    outputs, own = _outputs(study), set(map(_heading, _header(study)))
     keys = {_key(study, entry): entry for entry in range(len(study.state.queries))}
-    filled = Filled([], [], [], [])
-    for line, row in enumerate(rows[top + 1 :], start=top + 2):
-        cells = {name: row[j] if j < len(row) else None for name, j in places.items()}
-        given = [cells[_heading(name)] for name in outputs]
-        with _row(line, path):
-            if not all(map(is_blank, row[len(rows[top]) :])):
-                raise ValueError(f"It has more cells than the header. Quote any {separator!r}.")
-            is_header = (
-                _heading(given[0]) == _heading(outputs[0]) and _heading(cells.get("id")) == "id"
-            )
-            if is_header or (all(map(is_blank, given)) and not _is_key(cells.get("key"))):
-                continue
-            entry, source = _identify(study, cells, keys)
-        if not all(map(is_blank, given)):
-            for column, value in zip(filled, (line, entry, given, source), strict=True):
-                column.append(value)
+    filled, strays, separator = Filled([], [], [], []), [], ""
+    for top, headings, rows, separator in _tables(path, outputs):
+        for line, row in enumerate(rows, start=top + 2):
+            cells = dict(zip(headings, row, strict=False))
+            given = [cells.get(_heading(name)) for name in outputs]
+            blank = all(map(is_blank, given))
+            repeats_header = [*map(_heading, (cells.get("id"), given[0]))] == [
+                "id",
+                _heading(outputs[0]),
+            ]
+            with _row(line, path):
+                if not all(map(is_blank, row[len(headings) :])):
+                    raise ValueError(f"It has more cells than the header. Quote any {separator!r}.")
+                if repeats_header or (blank and not _is_key(cells.get("key"))):
+                    continue
+                entry, source = _identify(study, cells, keys)
+            if not blank:
+                for column, value in zip(filled, (line, entry, given, source), strict=True):
+                    column.append(value)
+            elif any(not is_blank(v) for h, v in zip(headings, row, strict=False) if h not in own):
+                strays.append(line)
+    if strays and not filled.lines:
+        with _row(strays[0], path):
+            raise ValueError(f"It has text in a new column, and {outputs} is empty. Move it there.")
     _parse(study, filled, separator, path)
     return filled
 
 
-def _table(path: Path, outputs: list[str]) -> tuple[list[list[Any]], int, dict[str, int], str]:
-    """The rows, the position of the header, each heading's column, and the separator."""
-    wanted = list(map(_heading, outputs))
+def _tables(path: Path, outputs: list[str]) -> list[tuple[int, list[str], list[list[Any]], str]]:
+    """Each table in the file: the position of its header, its headings, rows and separator."""
+    wanted, found = list(map(_heading, outputs)), []
     for rows, separator in spreadsheets.readings(path):
         for top, row in enumerate(rows[:50]):
             headings = list(map(_heading, row))
@@ -118,8 +124,13 @@ def _table(path: Path, outputs: list[str]) -> tuple[list[list[Any]], int, dict[s
             if {"id", "key"} & {*headings} and {*wanted} <= {*headings}:
                 if twice := [each for each in ["id", *wanted] if headings.count(each) > 1]:
                     raise ValueError(f"{path} has two columns called {twice[0]!r}. Rename one.")
-                return rows, top, {each: j for j, each in enumerate(headings)}, separator
-    raise ValueError(f"{path} has no header row with the columns {['id', *outputs]}. Put it back.")
+                found.append((top, headings, rows[top + 1 :], separator))
+                break
+    if not found:
+        raise ValueError(
+            f"{path} has no header row with the columns {['id', *outputs]}. Put it back."
+        )
+    return found
 
 
 def _identify(study: Study, cells: dict[str, Any], keys: dict[str, int]) -> tuple[int, str]:
@@ -156,7 +167,7 @@ def _identify(study: Study, cells: dict[str, Any], keys: dict[str, int]) -> tupl
 
 def _differs(ours: Any, theirs: Any) -> bool:
     """Whether two cells surely differ, however a spreadsheet has shown them."""
-    if isinstance(ours, float):
+    if type(ours) in (int, float) and abs(ours) < 1e15:
         number = meaning(str(theirs).replace(",", "."))
         return isinstance(number, int | float) and not same(ours, number, rounding=0.51)
     if isinstance(ours, str) and isinstance(meaning(ours), str):
@@ -202,6 +213,12 @@ def _outputs(study: Study) -> list[str]:
     return [f"label {k + 1}" for k in range(len(first))] if isinstance(first, tuple) else ["label"]
 
 
+def _header(study: Study) -> list[str]:
+    own = list(map(_heading, ["id", "key", *_outputs(study)]))
+    shown = [f"{c} (input)" if _heading(c) in own else str(c) for c in study.domain.columns]
+    return ["id", *shown, "key", *_outputs(study)]
+
+
 def _heading(cell: Any) -> str:
     return re.sub(r"[\s_]+", " ", tidy(str(cell))).strip(" :*").casefold()
 
@@ -209,7 +226,7 @@ def _heading(cell: Any) -> str:
 def _key(study: Study, entry: int) -> str:
     """Letters only, which no spreadsheet takes for a number. A "w" follows for each withdrawal."""
     query = study.state.queries[entry]
-    about: list[Any] = [study.name, meaning(as_text(query.id))]
+    about: list[Any] = [study.name, entry, meaning(as_text(query.id))]
     if query.row == NO_ROW:
         about += [f"{feature:.5g}" for feature in query.features]
     elif not study.name:

@@ -34,7 +34,19 @@ def readings(path: Path) -> Iterator[tuple[Rows, str]]:
         if _is_workbook(path):
             from openpyxl import load_workbook
 
-            for sheet in load_workbook(path, data_only=True):
+            for sheet, written in zip(
+                load_workbook(path, data_only=True), load_workbook(path), strict=True
+            ):
+                # A formula that gives empty text has no value either, but it does have a type.
+                for cell in (cell for row in written for cell in row if cell.data_type == "f"):
+                    if (
+                        sheet[cell.coordinate].value is None
+                        and sheet[cell.coordinate].data_type == "n"
+                    ):
+                        raise ValueError(
+                            f"The formula in {cell.coordinate} of {path} has no value. Open the "
+                            "file in a spreadsheet program and save it."
+                        )
                 yield [list(row) for row in sheet.iter_rows(values_only=True)], ""
             return
         text = path.read_text(encoding="utf-8-sig")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from selsamp.domains.base import Points, Taken
+from selsamp.support.cells import plain
 from selsamp.support.ids import Ids
 from selsamp.tasks import Label, Task
 
@@ -30,6 +31,10 @@ class Query:
     withdrawals: int = 0
     given: dict[str, Label] = field(default_factory=dict)
     """The last label from each source that may be read again, such as a sheet."""
+
+    def last_from(self, source: str) -> Label | None:
+        """What that source said last."""
+        return self.given.get(source, self.given.get("add") if source == "copy" else None)
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,7 @@ class State:
         self.task, self._width = task, width
         self.queries: list[Query] = []
         self.ids = Ids()
+        self._as_written: dict[str, int] = {}
         self.pending: set[int] = set()
         self.failed: set[int] = set()
         self.held_out: set[int] = set()
@@ -164,20 +170,20 @@ class State:
                 self.audits.append(Audit(entries, event["seen"], event["design"]))
                 self.held_out.update(entries)
             case "add", range():
-                self._answer(entries, event["answers"], "add")
+                self._answer(entries, event["answers"], event.get("by", "add"))
             case "answer", None:
-                self._answer(list(map(self.entry, event["ids"])), event["answers"], event["by"])
+                self._answer(list(map(self._named, event["ids"])), event["answers"], event["by"])
             case "fail", None:
-                if (entry := self.entry(event["id"])) in self.pending:
+                if (entry := self._named(event["id"])) in self.pending:
                     self.queries[entry].error = event["error"]
                     self.pending.remove(entry)
                     self.failed.add(entry)
             case "retry", None:
-                again = self.failed & set(map(self.entry, event["ids"]))
+                again = self.failed & set(map(self._named, event["ids"]))
                 self.failed -= again
                 self.pending |= again
             case "withdraw", None:
-                for entry in map(self.entry, event["ids"]):
+                for entry in map(self._named, event["ids"]):
                     self._withdraw(entry)
             case "stop", None:
                 self.stop_reason = event["reason"]
@@ -187,13 +193,18 @@ class State:
                 raise ValueError(f"Unknown event {other!r}")
         self.most_pending = max(self.most_pending, len(self.pending))
 
+    def _named(self, name: Any) -> int:
+        """The entry of an id as an event has it."""
+        return self._as_written[repr(name)] if repr(name) in self._as_written else self.entry(name)
+
     def _enter(self, event: dict[str, Any], points: Points) -> range:
         role, entries = (
             event["event"],
             range(len(self.queries), len(self.queries) + len(points.ids)),
         )
         number = len(self.rounds) + (role == "ask")
-        for name, row, values, features in zip(*points, strict=True):
+        for written, name, row, values, features in zip(event["ids"], *points, strict=True):
+            self._as_written |= dict.fromkeys(map(repr, (written, plain(name))), len(self.queries))
             self.ids.append(name)
             self.queries.append(Query(name, row, values, features, role, number))
         if role != "add":
@@ -218,7 +229,7 @@ class State:
         query = self.queries[entry]
         query.answer, query.error = None, ""
         query.withdrawals += 1
-        for source in "add", "sheet":
+        for source in "add", "copy", "sheet":
             query.given.pop(source, None)
 
     def _label(self, entry: int, label: Label | None) -> None:

@@ -83,7 +83,11 @@ class Study:
             try:
                 if isinstance(label := read[i], ValueError):
                     raise label
-                if label is not None and (spelling := repr(answers[i])) not in vetted:
+                if (
+                    label is not None
+                    and by != "copy"
+                    and (spelling := repr(answers[i])) not in vetted
+                ):
                     self.task.vet(answers[i], label, by, known)
                     known.setdefault(label, 1)
                     vetted.add(spelling)
@@ -101,30 +105,28 @@ class Study:
         return [
             i
             for i, query in held.items()
-            if labels[i] != (query.label if sources[i] == "tell" else query.given.get(sources[i]))
+            if labels[i] != (query.label if sources[i] == "tell" else query.last_from(sources[i]))
         ]
 
-    def add(self, table: pd.DataFrame, named: bool, answers: Sequence[Any]) -> None:
+    def add(self, table: pd.DataFrame, named: bool, answers: Sequence[Any], by: str) -> None:
         """Record labelled points. One that the study holds already is only relabelled."""
         answers = [as_answer(answer) for answer in answers]
-        labels = self.read(answers, "add")
+        labels = self.read(answers, by)
         if not (kept := [i for i, label in enumerate(labels) if label is not None]):
             return
-        table, answers = (
-            table if len(kept) == len(table) else table.iloc[kept],
-            [answers[i] for i in kept],
-        )
+        if len(kept) < len(table):
+            table, answers = table.iloc[kept], [answers[i] for i in kept]
         points = self.domain.admit(table, named, 0)
-        entries = self._held(points, table.index.tolist() if named else None)
+        entries = self._held(points, table.index.tolist() if table.index.name else None)
         # Of several answers for one new row of a pool, the last counts.
         rows = {row if row != NO_ROW else -1 - i: i for i, row in enumerate(points.rows)}
         if new := [i for i in rows.values() if entries[i] is None]:
             own = [points.rows[i] for i in new]
             ids = self.domain.ids(own, len(self.state.queries))
             fresh = Points(ids, own, [points.values[i] for i in new], points.features[new])
-            self.enter("add", fresh, answers=[answers[i] for i in new])
+            self.enter("add", fresh, by=by, answers=[answers[i] for i in new])
         old = [(entry, answers[i]) for i, entry in enumerate(entries) if entry is not None]
-        self.tell([entry for entry, _ in old], [answer for _, answer in old], "add")
+        self.tell([entry for entry, _ in old], [answer for _, answer in old], by)
 
     def _held(self, points: Points, ids: list[Any] | None) -> list[int | None]:
         """The entry that each point is already: by its row, its id, or else its values."""

@@ -1,5 +1,6 @@
 """A study as tables for the user, and the user's tables of answers as lists."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,8 +9,11 @@ import pandas as pd
 
 from selsamp.domains import Pool
 from selsamp.storage.study import Study
-from selsamp.support.cells import as_list, is_blank
+from selsamp.support.cells import as_answer, as_list, is_blank
 from selsamp.support.ids import Ids
+
+READ = "selsamp labels"
+"""The key in `attrs` that marks labels which a study has read already, and so hold no slip."""
 
 
 def points(study: Study, entries: Sequence[int]) -> pd.DataFrame:
@@ -25,7 +29,9 @@ def labels(study: Study) -> pd.Series | pd.DataFrame:
     index = study.domain.index([query.id for query in held])
     if names := study.task.outputs:
         return pd.DataFrame(y.reshape(len(y), len(names)), index, names)
-    return pd.DataFrame(y, index) if y.ndim == 2 else pd.Series(y, index, name="label")
+    column = pd.DataFrame(y, index) if y.ndim == 2 else pd.Series(y, index, name="label")
+    column.attrs = {READ: True}
+    return column
 
 
 def queries(study: Study) -> pd.DataFrame:
@@ -50,26 +56,45 @@ def answers(study: Study, ids: Any, labels: Any) -> tuple[list[int], list[Any]]:
     several = isinstance(ids, tuple) and study.state.ids.find(ids) is None
     if isinstance(ids, str) or not np.iterable(ids) or (isinstance(ids, tuple) and not several):
         ids, labels = [ids], [labels]
-    refuse_row_numbers(study, ids)
+    _refuse_row_numbers(study, ids)
     by_index = isinstance(labels, pd.Series | pd.DataFrame) and not _side_by_side(ids, labels)
     if by_index and not _is_whole_pool(study, labels.index):
-        refuse_row_numbers(study, labels.index)
+        _refuse_row_numbers(study, labels.index)
     pairs = zip(as_list(ids), aligned(ids, labels), strict=True)
-    told = [(study.state.entry(name), answer) for name, answer in pairs if not _blank(answer)]
-    return [entry for entry, _ in told], [answer for _, answer in told]
+    told = {_asked(study, name): answer for name, answer in pairs if not _blank(answer)}
+    if getattr(ids, "name", None) is None:
+        _guard_corrections(study, told)
+    return list(told), list(told.values())
 
 
-def refuse_row_numbers(study: Study, index: Any) -> None:
+def _asked(study: Study, name: Any) -> int:
+    """The entry of an id. One that is another row's, to the letter, is no misspelling."""
+    entry = study.state.entry(name)
+    ours, pool = study.state.queries[entry].id, study.domain
+    if (
+        isinstance(pool, Pool)
+        and type(name) is type(ours) is str
+        and name != ours
+        and name in pool.table.index
+    ):
+        raise ValueError(f"The row {name!r} has not been asked, so nothing was recorded. Use add.")
+    return entry
+
+
+def _refuse_row_numbers(study: Study, index: Any) -> None:
     """Refuse an index that may be the row numbers of a sheet, which can pass for ids."""
     if not isinstance(index, pd.Index) or index.name is not None or index.dtype.kind not in "iu":
         return
     state, name = study.state, study.domain.index([]).name
-    if index.empty or index.max() >= (len(state.queries) if name else state.most_pending):
+    if index.empty or index.max() >= len(state.queries):
         return
-    if name is None:  # Unnamed ids are known by coming in the order in which they were given out.
-        entries = [state.ids.find(each) for each in index]
-        if None not in entries and entries == sorted(entries):  # type: ignore[type-var]
-            return
+    entries = [state.ids.find(each) for each in index]
+    # A sheet of pending points has no more rows than were ever pending at once.
+    if index.max() >= state.most_pending and (name is None or state.pending.issuperset(entries)):
+        return
+    # Unnamed ids are known by coming in the order in which they were given out.
+    if name is None and None not in entries and entries == sorted(entries):  # type: ignore[type-var]
+        return
     raise ValueError(
         f"The index {index[:5].tolist()} may be a table's row numbers, not ids, so nothing was "
         f"recorded. Read the file with pandas.read_csv(path, index_col={name or 0!r}), or use "
@@ -78,11 +103,29 @@ def refuse_row_numbers(study: Study, index: Any) -> None:
     )
 
 
+def _guard_corrections(study: Study, told: dict[int, Any]) -> None:
+    """Row numbers in a plain list show themselves by changing early labels while others wait."""
+    state, held = study.state, [study.state.queries[entry] for entry in told]
+    early = all(type(query.id) is int and query.id < state.most_pending for query in held)
+    if not (early and state.pending and state.pending.isdisjoint(told)):
+        return
+    labels = study.task.read([as_answer(each) for each in told.values()], "tell", state.tally)
+    changed = [query.id for query, label in zip(held, labels, strict=True) if label != query.label]
+    doubt = (
+        f"This changes the label of {changed} and answers no pending point, as row numbers would."
+    )
+    if len(changed) > 1:
+        raise ValueError(f"{doubt} Nothing was recorded. To correct them, withdraw them first.")
+    if changed and state.rounds and state.mark > state.rounds[-1].mark + 1:  # one after another
+        warnings.warn(f"{doubt} Check that you passed an id.", stacklevel=4)
+
+
 def _is_whole_pool(study: Study, index: pd.Index) -> bool:
-    """Whether the index is that of a pool too large to have been one sheet."""
+    """Whether the index is the pool's own, or equals that of one too large to have been a sheet."""
     if not isinstance(pool := study.domain, Pool):
         return False
-    return len(pool) > study.state.most_pending and index.equals(pool.table.index)
+    large = len(pool) > study.state.most_pending
+    return index.is_(pool.table.index) or (large and index.equals(pool.table.index))
 
 
 def _side_by_side(ids: Any, labels: pd.Series | pd.DataFrame) -> bool:
@@ -107,10 +150,12 @@ def aligned(ids: Any, labels: Any) -> list[Any]:
 
 
 def _by_index(names: list[Any], labels: pd.Series | pd.DataFrame) -> list[Any]:
-    distinct = list(dict.fromkeys(name for name in names if not is_blank(name)))
-    wanted, found, strays = Ids(distinct), {}, False
-    for name, label in zip(labels.index.tolist(), as_list(labels), strict=True):
-        if (position := wanted.find(name)) is None:
+    distinct = list(dict.fromkeys(name for name in names if pd.isna(name) is not True))
+    index = labels.index.tolist()
+    wanted, exact, found, strays = Ids(distinct), set(index), {}, False
+    for name, label in zip(index, as_list(labels), strict=True):
+        position = wanted.find(name)
+        if position is None or (distinct[position] != name and distinct[position] in exact):
             strays = strays or not _blank(label)
         elif not _blank(label) or distinct[position] not in found:
             found[distinct[position]] = label

@@ -17,7 +17,7 @@ def from_version_1(header: Event, events: list[Event]) -> tuple[Event, list[Even
         match event:
             case {"event": "label", "id": name, "label": label}:
                 # Version 1 kept labels already cleaned, so they are taken as they are.
-                upgraded.append(dict(event="answer", by="oracle", ids=[name], answers=[label]))
+                upgraded.append(dict(event="answer", by="copy", ids=[name], answers=[label]))
             case {"event": "add", "labels": labels}:
                 rest = {key: value for key, value in event.items() if key != "labels"}
                 upgraded.append(rest | dict(answers=labels))

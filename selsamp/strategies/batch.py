@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selsamp.domains.base import Domain
+from selsamp.domains.base import NO_ROW, Domain
 from selsamp.domains.distances import gaps, spreads
 from selsamp.learners.adapter import TooFewLabelsError
 from selsamp.learners.model import Model
@@ -35,7 +35,9 @@ class Batch(NamedTuple):
         return range(count, count + len(self.rows))
 
 
-def choose(n: int, strategy: Strategy, domain: Domain, moment: Moment, model: Model) -> Batch:
+def choose(
+    n: int, strategy: Strategy, domain: Domain, moment: Moment, model: Model, purpose: str = "ask"
+) -> Batch:
     """The next `n` points, or as many as are left. Nothing is recorded."""
     consulted = []
 
@@ -45,7 +47,7 @@ def choose(n: int, strategy: Strategy, domain: Domain, moment: Moment, model: Mo
 
     def attempt(careful: bool) -> tuple[Request, Choice]:
         def new_request() -> Request:
-            rng = generator(model.seed, "ask", moment.round)
+            rng = generator(model.seed, purpose, moment.round)
             keep = partial(away_from_failures, moment) if careful else lambda _: slice(None)
             return Request(
                 n, domain, domain.candidates(rng, moment.taken), moment, learner, rng, keep
@@ -71,6 +73,10 @@ def choose(n: int, strategy: Strategy, domain: Domain, moment: Moment, model: Mo
         )
     draws, reason = len(rows) if choice.draws is None else int(choice.draws), choice.reason
     points, chosen = points[picks], rows[picks].tolist()
+    # Points added from a study with the same seed can be the very ones that this round has drawn.
+    held = np.reshape(moment.taken.features, (-1, domain.width))
+    if NO_ROW in chosen and len(purpose) < 9 and np.isclose(held, points[0], 1e-12, 0).all(1).any():
+        return choose(n, strategy, domain, moment, model, purpose + "+")
     if len(picks) < n:
         taken = moment.taken._replace(rows=moment.taken.rows + chosen)
         spare, rows = domain.spare(n - len(picks), request.rng, taken)

@@ -64,7 +64,7 @@ def as_answer(value: Any) -> Any:
 
 def tidy(text: str) -> str:
     """Text with one encoding for each letter, and single spaces."""
-    return " ".join(unicodedata.normalize("NFKC", text).split())
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def meaning(value: Any) -> Any:

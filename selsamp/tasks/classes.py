@@ -14,7 +14,8 @@ from selsamp.tasks.base import Label, Task
 NO_ANSWER = re.compile(
     r".*\?.*|#(n/a|\w+!|div/0!)|not sure|unsure|no idea|idk|(i )?(don.?t|do not) know|can.?t tell"
 )
-PERHAPS_NO_ANSWER = re.compile(r"-+|n/a|skip|unknown|unclear|maybe|tbd|todo")
+PERHAPS_NO_ANSWER = re.compile(r"-+|n[/.]a\.?|skip|unknown|unclear|maybe|tbd|todo|err:\d+")
+MEASUREMENT = re.compile(r"[-+]?\d*\.(\d{3,}|\d+[eE][-+]\d+)")
 SETTLED = 30
 """After so many labels with no class seen just once, a new class is a surprise."""
 
@@ -55,7 +56,10 @@ class Classes(Task):
 
     def _other(self, cell: Any, by: str, classes: Collection[Label]) -> Label:
         """The class of a cell that is spelled like none of `classes`."""
-        fits = [c for c in classes if by != "oracle" and _alike(cell, c, bool(self.declared))]
+        # A program's text is never another spelling of other text, though its "1" is the class 1.
+        exact = by in ("oracle", "copy")
+        rivals = [c for c in classes if not exact or isinstance(c, str) != isinstance(cell, str)]
+        fits = [c for c in rivals if _alike(cell, c, bool(self.declared))]
         if len(fits) > 1:
             raise ValueError(
                 f"The answer {cell!r} could be any of {fits}. Spell it as one of them."
@@ -67,9 +71,9 @@ class Classes(Task):
                 f"The answer {cell!r} is none of the classes {self.declared}. Correct it, leave "
                 "it blank, or add it to classes."
             )
-        if isinstance(cell, float):
+        if isinstance(cell, float) or (by == "oracle" and MEASUREMENT.fullmatch(str(cell))):
             raise _no_class(cell)
-        if by == "oracle" or not classes or isinstance(value := meaning(cell), str):
+        if exact or not classes or isinstance(value := meaning(cell), str):
             return cell
         # A person's "0" joins 1 as a number, and their 0 joins "1" as text.
         kind = type(next(iter(classes)))
@@ -144,7 +148,11 @@ def _alike(cell: Any, label: Any, declared: bool) -> bool:
 def _is_word(text: str) -> bool:
     """Whether case can be a matter of style, as it is in "Safe" but not in "Aa" or "AaBb"."""
     styles = text.lower(), text.upper(), text.capitalize(), text.title()
-    return text in styles and (len(text) > 2 or text.lower() in ("no", "ok", "y", "n"))
+    return (
+        text in styles
+        and not re.search(r"[^\W\d]\d", text)
+        and (len(text) > 2 or text.lower() in ("no", "ok", "y", "n"))
+    )
 
 
 def _one_slip(a: str, b: str) -> bool:

@@ -14,6 +14,8 @@ from selsamp.tasks.base import Label, Task
 class Values(Task):
     """A regressor's labels: a float, or a tuple of them for several outputs."""
 
+    _names: list[str] | None = None  # the order of the first answer that had names
+
     def describe(self) -> dict[str, Any]:
         return {"values": True}
 
@@ -31,12 +33,11 @@ class Values(Task):
         return labels
 
     def _read(self, answer: Any, first: Label | None) -> Label | None:
-        if isinstance(answer, dict) and self.outputs:
-            if missing := [name for name in self.outputs if name not in answer]:
+        if isinstance(answer, dict):
+            self._names = self.outputs or self._names or list(answer)
+            if missing := [name for name in self._names if name not in answer]:
                 raise ValueError(f"The answer {answer!r} lacks the outputs {missing}.")
-            cells = [answer[name] for name in self.outputs]
-        elif isinstance(answer, dict):
-            cells = list(answer.values())
+            cells = [answer[name] for name in self._names]
         else:
             cells = answer if isinstance(answer, list) else [answer]
         if any(map(is_blank, cells)):

@@ -150,3 +150,14 @@ def test_no_interval_is_shown_without_an_audit(trained, make):
     assert shares[["low", "high"]].isna().all(axis=None)
     with pytest.raises(TypeError, match="regressor has no classes"):
         make(learner=LinearRegression()).run(sum, 5).audit(5)
+
+
+def test_an_audit_is_out_of_date_once_the_features_or_the_rows_change(
+    trained, make, rows, tmp_path
+):
+    answer(trained(Pool(rows[:900]), journal=tmp_path / "j"), 30)
+    learner = LogisticRegression(C=100)
+    with pytest.warns(UserWarning, match="model has changed"):
+        make(Pool(rows[:900], features=["x1"]), learner, journal=tmp_path / "j").error()
+    with pytest.warns(UserWarning, match="domain has changed"):
+        make(Pool(rows), learner, journal=tmp_path / "j").shares()

@@ -354,3 +354,28 @@ def test_the_second_of_two_equal_rows_can_be_added(make):
     sampler.add(table[1:2], ["a"])
     assert list(sampler.y.index) == [1]
     assert list(sampler.ask(3).index) == [2, 0]
+
+
+def test_columns_left_out_of_features_are_hidden_from_a_pipeline(make, people):
+    steps = make_column_transformer((StandardScaler(), ["income"]), remainder="passthrough")
+    sampler = make(Pool(people, features=["income", "children"]), make_pipeline(steps, SVC()))
+    assert sampler.run(rich, 20).learner[-1].n_features_in_ == 2
+
+
+def test_a_pipeline_that_a_rare_gap_would_break_buys_nothing(make, oracle):
+    table = pd.DataFrame({"x0": np.append(rng().random(3000), np.nan)})
+    learner = make_pipeline(make_column_transformer((StandardScaler(), ["x0"])), SVC())
+    with pytest.raises(ValueError, match="no label was bought"):
+        make(Pool(table), learner).run(oracle, 30)
+
+
+def test_arrow_text_is_encoded_as_other_text_is(people):
+    text = people[["note"]].assign(ref=[f"INV-{i}" for i in range(300)])
+    arrow = text.astype(pd.ArrowDtype(pa.string()))
+    np.testing.assert_array_equal(Pool(arrow).encoder(arrow), Pool(text).encoder(text))
+
+
+def test_features_that_could_be_aligned_in_two_ways_are_refused(table):
+    shuffled = table.reset_index(drop=True)[::-1]
+    with pytest.raises(ValueError, match="by position or by index"):
+        Pool(shuffled, features=pd.DataFrame(shuffled.to_numpy()))

@@ -3,6 +3,7 @@
 import io
 import os
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.naive_bayes import GaussianNB
 
-from selsamp import Pool, Stream
+from selsamp import Box, Pool, Stream
 from selsamp.baseline import against_random
 
 
@@ -113,7 +114,9 @@ def test_an_answer_under_one_name_is_used(make):
     assert make().run(lambda point: {"state": "safe"}, 2).y.tolist() == ["safe", "safe"]
 
 
-@pytest.mark.parametrize("answer", [0.37, {"state": "safe", "margin": 3}, object(), b"safe"])
+@pytest.mark.parametrize(
+    "answer", [0.37, {"state": "safe", "margin": 3}, object(), b"safe", "0.3712\n"]
+)
 def test_an_answer_that_is_no_class_stops_the_run_and_is_kept(make, path, answer):
     calls = []
     with pytest.raises(RuntimeError, match=r"not a class.*threshold="):
@@ -211,3 +214,67 @@ def test_a_test_set_in_other_spellings_is_refused(make, oracle, table):
     with pytest.raises(ValueError, match="Spell them as the oracle does"):
         against_random(sampler, oracle, table, np.where(table["x0"] > 0.5, "yes", "no"))
     assert len(oracle.calls) == 20
+
+
+ALIKE = pd.Index(["1.1", "1.10", "aB3", "Ab3"])
+
+
+@pytest.mark.parametrize(
+    "ids", [ALIKE, ALIKE.map(Path), pd.MultiIndex.from_arrays([list("aabb"), [1, None, 1, 2]])]
+)
+def test_ids_that_look_alike_keep_their_own_labels(make, tmp_path, ids):
+    table, path = pd.DataFrame({"x": [1.0, 2, 3, 4]}, ids), tmp_path / "new folder" / "j"
+    sampler = make(Pool(table), strategy="random", journal=path)
+    sampler.run(lambda point: int(point["x"]), 4)
+    resumed = make(Pool(table), journal=path)
+    assert resumed.y.tolist() == resumed.X["x"].tolist() == sampler.y.tolist()
+
+
+def test_an_exact_id_wins_over_one_that_is_spelled_much_like_it(make):
+    sampler = make(Pool(pd.DataFrame({"x": [1, 2, 3, 4]}, ALIKE)), strategy="random")
+    ids = sampler.ask(1).index
+    with pytest.raises(ValueError, match="has not been asked"):
+        sampler.tell([ALIKE[ALIKE.get_loc(ids[0]) ^ 1]], [9])
+    for _ in range(4):
+        sampler.tell(ids, pd.Series([1, 2, 3, 4], ALIKE))
+        assert sampler.y.tolist() == sampler.X["x"].tolist()
+        ids = sampler.ask(1).index
+
+
+def test_row_numbers_in_a_list_change_no_labels(make, oracle):
+    sampler = make().run(oracle, 10)
+    before, batch = sampler.y, sampler.ask(10)
+    with pytest.raises(ValueError, match="as row numbers would"):
+        sampler.tell(np.arange(10), [1] * 10)
+    sampler.tell(batch.index, pd.Series(dict.fromkeys(batch.index, 1)))
+    assert sampler.y.tolist() == [*before, *[1] * 10]
+
+
+def test_one_class_does_not_split_between_a_person_and_a_program(make, oracle):
+    sampler = make()
+    sampler.add([[0.9, 0], [0.1, 0]], ["1", "0"])
+    assert set(sampler.run(oracle, 10).y) == {"0", "1"}
+
+
+def test_another_studys_labels_are_copied_as_they_are_and_not_bought_again(make):
+    old = make(strategy="random").run(lambda point: ["AAA", "Aaa"][point.name % 2], 20)
+    new = make(strategy="random")
+    new.add(old.X, old.y)
+    assert new.y.tolist() == old.y.tolist()
+    assert new.run(lambda point: "AAA", 20).X["x0"].nunique() == 40
+
+
+def test_new_points_are_not_taken_for_old_ones_with_the_same_number(make, oracle, table):
+    for seed in range(10):
+        sampler = make(Box([0], [1]), seed=seed).run(oracle, 10)
+        sampler.add(pd.DataFrame({"x0": np.arange(11) / 10}), [0] * 11)
+        assert len(sampler.y) == 21
+    pool, box = make(Pool(table.reset_index(drop=True).rename_axis("id"))), make().run(oracle, 10)
+    pool.add(box.X, box.y)
+    np.testing.assert_array_equal(pool.X, box.X)
+
+
+def test_named_outputs_may_come_in_any_order(make):
+    sampler = make(learner=LinearRegression())
+    sampler.tell(sampler.ask(2).index, [{"a": 1, "b": 2}, {"b": 4, "a": 3}])
+    assert sampler.y.to_numpy().tolist() == [[1, 2], [3, 4]]

@@ -181,3 +181,25 @@ def test_a_sheet_from_another_study_is_refused(make, path, tmp_path):
         save(path, sheet)
         with pytest.raises(ValueError, match="another study"):
             other.read_sheet(path)
+
+
+def test_ids_that_look_alike_have_keys_of_their_own(make, path, tmp_path):
+    pool = Pool(pd.DataFrame({"x": [1, 2, 3, 4]}, ["1.1", "1.10", "aB3", "Ab3"]))
+    sampler = make(pool, journal=tmp_path / "j")
+    batch = sampler.ask(4)
+    save(path, fill(sampler, path, batch["x"]))
+    sampler.read_sheet(path)
+    assert sampler.y.to_dict() == batch["x"].to_dict()
+
+
+@pytest.mark.parametrize("place", ["copy", "beside", "formula"])
+def test_answers_in_an_odd_place_are_not_overwritten(make, tmp_path, place):
+    sampler, path = make(), tmp_path / "batch.xlsx"
+    sampler.ask(1)
+    sampler.write_sheet(path)
+    book = openpyxl.load_workbook(path)
+    sheet = book.copy_worksheet(book.active) if place == "copy" else book.active
+    sheet["F2" if place == "beside" else "E2"] = "=B2>0.5" if place == "formula" else "safe"
+    book.save(path)
+    with pytest.raises(FileExistsError, match="left as it is"):
+        sampler.write_sheet(path)

@@ -5,6 +5,14 @@
   measure: rank correlation over ten targets, in each run, between the labels bought and $\theta d$; and that minus the one with $d$ alone
   criterion: {with θd: {above: 0.7}, gain over d alone: {above: 0}}
   format: ".2f"
+  verdicts: [inconclusive]
+- id: theory.curve_predicts
+  source: ours
+  claim: The whole curve of disagreement predicts what CAL spends
+  paper: Not in the texts that we had
+  measure: the same, for the sum of $\alpha(d / i)$ over the stream, on new runs
+  criterion: {with the sum: {above: 0.7}, gain over d alone: {above: 0}}
+  format: ".2f"
   verdicts: [replicated]
 - id: theory.committee
   source: ours

@@ -6,12 +6,19 @@
   format: ".3f"
   verdicts: [replicated]
 - id: links.authorities
-  claim: Each topic has authoritative documents of its own
+  claim: On average, a topic's authorities belong to its subject
   paper: The model finds the authoritative documents of each topic
   measure: share of each topic's ten highest authorities that belong to the topic's main subject
   criterion: {above: 0.5}
   format: ".2f"
   verdicts: [replicated]
+- id: links.authorities_each
+  claim: Each topic has authoritative documents of its own
+  paper: The model finds the authoritative documents of each topic
+  measure: the same share for the worst topic of each fit
+  criterion: {above: 0.5}
+  format: ".2f"
+  verdicts: [not replicated]
 - id: links.flow
   claim: Reference flow between topics predicts links
   paper: The relations between topics predict links

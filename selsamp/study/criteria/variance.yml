@@ -63,6 +63,14 @@
   format: ".2f"
   verdicts: [replicated, inconclusive]
 
+- id: variance.beats_support
+  claim: Choosing by expected variance beats asking where LOESS has least data
+  paper: Significantly, in both variance and MSE, at up to 500 examples (conference version)
+  measure: active over spread at the last size, geometric mean paired by seed
+  criterion: {below: 1}
+  format: ".2f"
+  verdicts: [partly]
+
 - id: variance.loess_beats_mixture
   claim: Active LOESS is more accurate than the active mixture
   paper: LOESS does best

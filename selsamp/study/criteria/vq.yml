@@ -1,11 +1,11 @@
 - id: vq.bound
   source: ours
-  claim: A VC argument bounds test minus training distortion
-  paper: It does; the paper's own bound is not known to us, so we test one that we derive
+  claim: Our VC bound comes within a factor of 100 of the gap between test and training distortion
+  paper: A VC argument bounds the gap; the paper's own bound is not known to us, so we derive one
   measure: the largest ratio of the gap to our bound, over all the codebooks of a run
-  criterion: {below: 1}
+  criterion: {within: [0.01, 1]}
   format: ".4f"
-  verdicts: [replicated]
+  verdicts: [not replicated]
 - id: vq.rate
   source: ours
   claim: The gap closes faster than 1/√m, the rate at which the bound ends up

@@ -26,7 +26,7 @@ verify: $(BOOK)
 	$(RUN) bookbuild verify $(CHAPTER)
 
 lab: $(BOOK)
-	$(RUN) jupyterlab --allow-root notebooks
+	$(RUN) jupyterlab --allow-root start.ipynb
 
 test: $(DEV)
 	OMP_NUM_THREADS=1 $(RUN) pytest --numprocesses auto --maxprocesses 4 --dist worksteal
@@ -52,3 +52,6 @@ $(VENV)/.installed-%: pyproject.toml constraints.txt | $(VENV)/bin/python
 
 $(VENV)/bin/python:
 	$(PYTHON) -m venv $(VENV)
+# On Linux, PyPI's torch brings several GB of CUDA. If this index is out of reach, pip falls back on it.
+	-[ "$$(uname)" != Linux ] || $(RUN) pip install --quiet --no-deps --retries 0 --timeout 10 \
+		--constraint constraints.txt --index-url https://download.pytorch.org/whl/cpu torch

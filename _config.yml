@@ -9,7 +9,7 @@ execute:
   execute_notebooks: "off"
 
 parse:
-  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, substitution]
 
 html:
   home_page_in_navbar: true
@@ -18,7 +18,7 @@ latex:
   use_jupyterbook_latex: false
 
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, bookbuild.api, bookbuild.mathjax]
+  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, bookbuild.api, bookbuild.citations, bookbuild.mathjax]
   recursive_update: true
   config:
     language: en
@@ -26,7 +26,7 @@ sphinx:
     autodoc_typehints: none
     autodoc_inherit_docstrings: false
     bibtex_default_style: plain
-    bibtex_reference_style: author_year
+    bibtex_reference_style: every_author
     default_role: code
     html_last_updated_fmt: null
     html_theme_options:

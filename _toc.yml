@@ -46,6 +46,8 @@ parts:
       - file: notebooks/links
   - caption: Appendices
     chapters:
+      - file: rerun
+      - file: claims
       - file: departures
       - file: performance/index
         sections:

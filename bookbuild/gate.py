@@ -15,7 +15,7 @@ Findings = dict[str, list[Finding]]  # by chapter
 
 
 def marked(notebook: NotebookNode, kind: str) -> Iterator[tuple[NotebookNode, dict[str, str]]]:
-    """The outputs that are a "claim" or a named "figure", each with the record that it carries."""
+    """The outputs that are a "claim", a "note" or a named "figure", each with its record."""
     for cell in code_cells(notebook):
         for output in cell.outputs:
             record = output.get("metadata", {}).get("selsamp", {})

@@ -86,9 +86,10 @@ def read(path: Path) -> NotebookNode:
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    """The code cells that the author wrote."""
+    """The code cells that the author wrote, less those that only show prose."""
     return [
         cell
         for cell in notebook.cells
-        if cell.cell_type == "code" and "injected-parameters" not in cell.metadata.get("tags", [])
+        if cell.cell_type == "code"
+        and not {"injected-parameters", "prose"} & set(cell.metadata.get("tags", []))
     ]

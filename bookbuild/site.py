@@ -1,5 +1,6 @@
 """Stages the book's sources with the executed chapters, and renders them with Jupyter Book."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -10,10 +11,12 @@ import nbformat
 import yaml
 
 from bookbuild import cache, gate, includes
-from bookbuild.pages import page
-from bookbuild.project import BuildError, Job, Project
+from bookbuild.pages import notes, page
+from bookbuild.project import BuildError, Job, Project, read
+from selsamp import __version__
 
 DRAFT = "A preview, built from a sixth of the runs. Its figures and verdicts are drafts."
+FOOTER = f"selsamp {__version__}, under the MIT licence."
 
 
 def build(project: Project, draft: bool = False) -> Path:
@@ -30,6 +33,8 @@ def build(project: Project, draft: bool = False) -> Path:
     for job in jobs:  # a reader downloads the notebook as written, ready to run
         if (download := out / "html/_sources/notebooks" / job.source.name).exists():
             shutil.copy(job.source, download)
+    if (out / "html").exists():
+        shutil.copy(out / "claims.json", out / "html")
     complaints += gate.miscounted(findings, project.claims())
     if not draft:
         complaints += gate.unlisted(findings)
@@ -47,6 +52,13 @@ def stage(project: Project, jobs: list[Job], out: Path, draft: bool) -> gate.Fin
     config = yaml.safe_load((project.root / "_config.yml").read_text(encoding="utf-8"))
     if draft:
         config["html"]["announcement"] = DRAFT
+    config["html"]["extra_footer"] = FOOTER
+    noted = {key.replace("-", "_"): text for job in jobs for key, text in notes(read(job.result)).items()}
+    config["sphinx"]["config"]["myst_substitutions"] = noted | {"version": __version__}
+    if repository := os.environ.get("GITHUB_REPOSITORY"):
+        config["repository"] = {"url": f"https://github.com/{repository}", "branch": "main"}
+        config["html"]["use_repository_button"] = True
+        config["launch_buttons"] = {"binderhub_url": "https://mybinder.org", "notebook_interface": "jupyterlab"}
     (src / "_config.yml").write_text(yaml.safe_dump(config))
 
     claims = project.claims()

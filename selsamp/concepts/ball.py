@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from selsamp.domains import Box
+from selsamp.support.checks import whole
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,9 @@ class Ball:
     """The quarter of the cube [-1, 1]^d that is nearest the origin is positive."""
 
     dimensions: int = 2
+
+    def __post_init__(self) -> None:
+        whole("dimensions", self.dimensions, least=1)
 
     @property
     def domain(self) -> Box:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selsamp.domains import Box
+from selsamp.support.checks import whole
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,9 @@ class Threshold:
     """Positive where the inputs, each uniform on [0, 1], average more than a half."""
 
     dimensions: int = 25
+
+    def __post_init__(self) -> None:
+        whole("dimensions", self.dimensions, least=1)
 
     @property
     def domain(self) -> Box:

@@ -22,6 +22,19 @@ class Triangles:
 
     vertices: np.ndarray = field(default_factory=lambda: np.array(_VERTICES))
 
+    def __post_init__(self) -> None:
+        try:
+            vertices = np.array(self.vertices, dtype=float)
+        except (TypeError, ValueError):
+            vertices = np.empty(0)
+        usable = vertices.shape[1:] == (3, 2) and np.all((vertices >= 0) & (vertices <= 1))
+        if not (usable and len(vertices) and all(_side(*corners) for corners in vertices)):
+            raise ValueError(
+                f"{self.vertices!r} are no triangles in the unit square. Give a list of triangles, "
+                "each as three corners (x, y) from 0 to 1 that are not in a line."
+            )
+        object.__setattr__(self, "vertices", vertices)
+
     @classmethod
     def random(cls, seed: int) -> Self:
         """Two triangles of 7% to 15% of the square each, at least 0.1 apart."""

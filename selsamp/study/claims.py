@@ -71,7 +71,7 @@ def remarks(claim: Claim) -> str:
     return f" <small>{' '.join(notes)}</small>" if notes else ""
 
 
-def box(finding: Finding, draft: bool = False) -> str:
+def box(finding: Finding, draft: bool = False, more: str = "") -> str:
     """The verdict box: the claim, the paper's value, ours, and the criterion."""
     claim, shade = finding.claim, _SHADES[finding.verdict]
     criteria = {part: _in_words(claim.criterion_of(part)) for part in finding.parts}
@@ -90,10 +90,13 @@ def box(finding: Finding, draft: bool = False) -> str:
         needs = "" if shared else f", to be {criteria[part]}"
         ours = f"{quote(finding, part)}{needs}: {finding.verdict_of(part)}"
         lines.append(f"<i>Ours, {inline(part)}:</i> {ours}")
+    if claim.verdicts and finding.verdict not in claim.verdicts:
+        argued = " or ".join(claim.verdicts)
+        lines.append(f"<i>The text argues from the book's own seed and full runs, which give: {argued}.</i>")
     return (
         f'<div class="selsamp claim" id="{inline(claim.id)}" style="margin:0.5em 0;max-width:46em;'
         f'padding:0.6em 0.9em;line-height:1.6;border-left:4px solid {shade};background:{shade}12">'
-        f"{'<br>'.join(lines)}</div>"
+        f"{'<br>'.join(lines)}{more}</div>"
     )
 
 

@@ -11,10 +11,10 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from scipy import stats
 
-from selsamp.study.outputs import note, show, slider, table
+from selsamp.study.outputs import note, say, show, slider, table
 from selsamp.support.palette import SPARE, colour, known_colour
 
-__all__ = ["colour", "curves", "note", "show", "slider", "table", "use_style"]
+__all__ = ["colour", "curves", "note", "say", "show", "slider", "table", "use_style"]
 
 _DASHES = ["-", "--", ":", "-."]
 

@@ -17,6 +17,8 @@ class Estimate(NamedTuple):
     high: float
 
     def __format__(self, spec: str) -> str:
+        if np.isinf([self.low, self.high]).all():
+            return f"{self.value:{spec}} (an interval needs more runs)"
         return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
 
 

@@ -12,15 +12,15 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
-from IPython.display import display
+from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
 from selsamp.study.intervals import Estimate
 
-_GLUE = "application/papermill.record/"
+_NOTES: dict[str, str] = {}
 
 
-def emit(html: str, text: str, **record: Any) -> None:
+def emit(html: str, text: str, /, **record: Any) -> None:
     """Display HTML. The record travels in the output's metadata, where the build finds it."""
     display({"text/html": html, "text/plain": text}, metadata={"selsamp": record}, raw=True)
 
@@ -48,6 +48,7 @@ def slider(
     caption: str,
     alt: str,
     data: pd.DataFrame | None = None,
+    name: str = "",
 ) -> None:
     """Display the figure `draw(value)` for each value, one at a time, with a slider to choose."""
     steps = list(values)
@@ -64,7 +65,7 @@ def slider(
         f'<input type="range" min="0" max="{len(steps) - 1}" value="0" autocomplete="off" '
         f'aria-label="{escape(label)}" style="width:100%;height:2em" oninput="{move}">'
     )
-    emit(_figure(frames + control, caption, data), caption)
+    emit(_figure(frames + control, caption, data), caption, figure=name)
 
 
 def table(frame: pd.DataFrame, caption: str = "", format: str | Mapping[Any, str] = ".3g") -> None:
@@ -87,16 +88,19 @@ def table(frame: pd.DataFrame, caption: str = "", format: str | Mapping[Any, str
 
 
 def note(key: str, value: object, format: str = "") -> None:
-    """Keep a number for the prose, which quotes it with the `glue:text` role.
+    """Keep a number for `say` to quote."""
+    _NOTES[key] = f"{value:{format}}"
+    emit("", "", note=key, text=_NOTES[key])
 
-    Jupyter prints it under the cell; the book shows it only where it is quoted.
-    """
-    text = f"{value:{format}}"
-    display(
-        {f"{_GLUE}text/plain": text, "text/plain": f"{key} = {text}"},
-        metadata={"scrapbook": {"name": key, "mime_prefix": _GLUE}},
-        raw=True,
-    )
+
+def say(text: str) -> None:
+    """Display Markdown, with each `{{key}}` replaced by the number noted under it."""
+    display(Markdown(filled(text, _NOTES)))
+
+
+def filled(text: str, notes: Mapping[str, str]) -> str:
+    """The text with its numbers in place."""
+    return re.sub(r"\{\{([\w-]+)\}\}", lambda found: notes[found[1]], text)
 
 
 def _image(fig: Figure, alt: str, dpi: int) -> str:
@@ -114,8 +118,7 @@ def _figure(body: str, caption: str, data: pd.DataFrame | None) -> str:
     words = inline(caption)
     if data is not None:
         csv = data.to_csv(index=any(data.index.names), float_format="%.6g").encode()
-        name = "-".join(re.findall("[a-z0-9]+", caption.lower())[:6])
-        words += f' <a download="{name}.csv" href="{_uri("text/csv", csv)}">Data (CSV)</a>'
+        words += f' <a download="data.csv" href="{_uri("text/csv", csv)}">Data (CSV)</a>'
     return (
         f'<figure class="selsamp" style="margin:0.5em 0;max-width:46em">{body}'
         f'<figcaption style="margin-top:0.5em;font-size:0.9em">{words}</figcaption></figure>'

@@ -38,7 +38,7 @@ def repeat(
         for run in range(runs)
     ]
     workers = Parallel(int(os.environ.get("SELSAMP_JOBS", "-1")), return_as="generator")
-    return pd.concat(progress(workers(calls), "runs", total=len(calls)), ignore_index=True)
+    return pd.concat(progress(workers(calls), "runs", total=len(calls), delay=0), ignore_index=True)
 
 
 def _run(trial: Trial, setting: Any, seed: int, tags: dict[str, Hashable]) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """Progress bars that appear only for long work and leave nothing behind."""
 
+import multiprocessing
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -9,6 +11,10 @@ from tqdm import tqdm
 
 def progress(items: Iterable[Any] | None, title: str, **options: Any) -> tqdm:
     """A bar that shows after a second. Setting TQDM_DISABLE=1 in the environment hides it."""
+    if multiprocessing.current_process().name != "MainProcess":
+        options["disable"] = True
+    if "ipykernel" in sys.modules:  # A notebook would keep a pink strip for standard error.
+        options["file"] = sys.stdout
     return tqdm(items, title, leave=False, **{"delay": 1} | options)
 
 

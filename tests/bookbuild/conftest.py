@@ -19,8 +19,8 @@ print("a progress bar", file=sys.stderr)
 value = GAIN + seed
 record = {"claim": "toy.gain", "parts": json.dumps({"": [value, value - 0.25, value + 0.25]})}
 display({"text/html": "box"}, metadata={"selsamp": record}, raw=True)
-glue = {"scrapbook": {"name": "cap", "mime_prefix": "noted/"}}
-display({"noted/text/plain": "1,000"}, metadata=glue, raw=True)
+display({"text/html": ""}, metadata={"selsamp": {"note": "cap", "text": "1,000"}}, raw=True)
+say = print
 """
 STAMP = {"commit": "abc", "date": "2000-01-01", "hardware": "a loom", "software": "cards"}
 ROWS = [{"Name": "a | *b* <i>", "Rate (1/s)": 12345.678}, {"Name": "c", "Rate (1/s)": None}]
@@ -37,6 +37,7 @@ parts: [{caption: A part, chapters: [{file: notebooks/toy}]}]
 ```
 """,
     "book/references.bib": "",
+    "book/rerun.md": "---\norphan: true\n---\n# Rerun",
     "benchmarks/results.json": json.dumps({"speed": {"stamp": STAMP, "tables": {"rates": ROWS}}}),
     "selsamp/__init__.py": "",
     "selsamp/used.py": '"""Used."""\nGAIN = -2.5\n',
@@ -61,9 +62,10 @@ def executed(tmp_path_factory):
         (root / name).write_text(text)
     shutil.copy(Project().root / "_config.yml", root)
     cells = [
-        new_markdown_cell("# Toy\nSome prose, and {glue:text}`cap` epochs."),
+        new_markdown_cell("# Toy\nAn opening."),
         new_code_cell("seed = 0\nruns = 24", metadata={"tags": ["parameters"]}),
         new_code_cell(EXPERIMENT),
+        new_code_cell("say('Some prose, and {{cap}} epochs.')", metadata={"tags": ["prose"]}),
         new_code_cell("6 * 7", metadata={"tags": ["solution"]}),
     ]
     kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}

@@ -35,7 +35,7 @@ def test_a_sphinx_warning_fails_the_build_but_leaves_the_pages(project, edit):
     assert 'href="notebooks/toy.html#toy.gain"' in front
     assert "a | *b* &lt;i&gt;" in front
     assert "12,300" in front
-    for text in 'id="toy.gain"', "Newer prose", ">1,000<", "Show the solution":
+    for text in 'id="toy.gain"', "Newer prose", "and 1,000 epochs", "Show the solution":
         assert text in chapter
     assert "output stderr" not in chapter
     assert read(html / "_sources/notebooks/toy.ipynb") == read(Job(project, "toy").source)

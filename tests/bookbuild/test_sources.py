@@ -1,5 +1,7 @@
 """What the book's own sources must obey, checked without executing them."""
 
+import re
+
 import pytest
 
 from bookbuild.project import Job, Project, code_cells, read
@@ -41,3 +43,20 @@ def test_the_page_of_departures_includes_every_fragment():
     page = (PROJECT.root / "book/departures.md").read_text()
     fragments = [path.name for path in PROJECT.root.glob("book/departures/*.md")]
     assert [name for name in fragments if f"{{include}} departures/{name}" not in page] == []
+
+
+@pytest.mark.parametrize("chapter", PROJECT.chapters())
+def test_prose_reads_properly_in_jupyter(chapter):
+    path = Job(PROJECT, chapter).source
+    for cell in read(path).cells:
+        assert not re.search(r"\{(doc|ref|glue\S*|cite\S*)\}`|```\{", cell.source)
+        assert cell.cell_type == "code" or not re.search(r"\{\{[\w-]+\}\}", cell.source)
+        for link in re.findall(r"\]\(([\w./]+\.(?:md|ipynb))", cell.source):
+            assert (path.parent / link).exists(), link
+        if "solution" in cell.metadata.get("tags", []):
+            assert cell.source.startswith("# Solution")
+
+
+def test_the_start_page_lists_the_chapters_in_order():
+    [cell] = read(PROJECT.root / "start.ipynb").cells
+    assert re.findall(r"\(notebooks/(\w+)\.ipynb\)", cell.source) == PROJECT.chapters()

@@ -12,14 +12,14 @@
   measure: slope of SG's error at 200 labels against the logarithm of the number of passes, in each run
   criterion: {below: 0}
   format: ".3f"
-  verdicts: [replicated]
+  verdicts: [inconclusive]
 - id: readings.square
   claim: On a square, s is tight and g is wide
   paper: s hugs the positives and g stretches round the negatives (1989)
   measure: area that each network calls positive after 30 random labels, minus that of the square
   criterion: {s: {below: 0}, g: {above: 0}}
   format: ".3f"
-  verdicts: [replicated]
+  verdicts: [partly]
 - id: readings.unfitted
   claim: An example that just one network misclassifies draws queries to its neighbourhood
   paper: It lies in the region, which draws more queries there
@@ -57,7 +57,7 @@
   measure: the largest mean error of SG minus random over the 14 sizes from 20 to 150, by a simultaneous band
   criterion: {below: 0}
   format: ".3f"
-  verdicts: [replicated]
+  verdicts: [inconclusive]
 - id: readings.sg_coefficients
   claim: With inputs on [0, 1], the SG-net's fitted coefficients are near the paper's
   paper: slope -0.0218, intercept 0.071
@@ -71,7 +71,7 @@
   measure: slope and intercept of 1/error against m
   criterion: {slope: {within: [0.03855, 0.06425]}, intercept: {within: [-1.342, 1.19]}}
   format: ".4f"
-  verdicts: [replicated]
+  verdicts: [partly]
 - id: readings.short_training
   source: ours
   claim: Stopping training at 100 epochs gives both of the paper's slopes
@@ -79,4 +79,4 @@
   measure: with inputs on [0, 1], the slope of 1/error for random sampling and of log(error) for SG
   criterion: {random: {within: [0.03855, 0.06425]}, SG: {within: [-0.02725, -0.01635]}}
   format: ".4f"
-  verdicts: [replicated]
+  verdicts: [partly]

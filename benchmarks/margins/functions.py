@@ -12,6 +12,7 @@ from scipy.stats import qmc
 FIRST, BATCH, BUDGET = 10, 5, 60
 SEEDS = range(10)
 TEST = 30_000
+FLOOR = 1e-4  # three test points; a smaller mean error counts as this
 
 
 class Simulator(NamedTuple):

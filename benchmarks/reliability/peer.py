@@ -48,7 +48,7 @@ def solve(problem: Problem, stop: str, seed: int = 0) -> dict:
     algorithm.setMaximumIterations(BUDGET - first)
     try:
         algorithm.run()
-    except (RuntimeError, TypeError, ValueError):  # OpenTURNS' own exceptions arrive as these
+    except (TimeoutError, RuntimeError, TypeError, ValueError):  # the last three are its own
         end = "time" if process_time() > deadline else "error"
         return {"estimate": np.nan, "calls": function.getEvaluationCallsNumber(), "end": end}
     # A far larger sample of the last model, so that sampling noise does not cost it a problem.

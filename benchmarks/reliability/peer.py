@@ -17,7 +17,7 @@ from benchmarks.cache import cached
 from benchmarks.reliability.problems import BUDGET, Problem
 
 REACH = 4
-SECONDS = 30  # of processor time, after which a run counts as unsolved
+SECONDS = {"U": 60, "precision": 30}  # of processor time, after which a run counts as unsolved
 Algorithm = experimental.ActiveLearningReliabilityAlgorithm
 #: The classical rule, that U is above 2 everywhere; and the probability known to within 10%.
 STOPS = {"U": Algorithm.ACTIVE_LEARNING, "precision": Algorithm.PROBABILITY_UNCERTAINTY}
@@ -27,9 +27,9 @@ CACHE = Path(__file__).with_name("cache") / f"openturns-{ot.__version__}.csv"
 def solve(problem: Problem, stop: str, seed: int = 0) -> dict:
     """One run: its estimate, its calls, and why it ended."""
     ot.RandomGenerator.SetSeed(seed)
-    inputs, limit = problem.distribution.getDimension(), problem.event.getThreshold()
+    inputs, limit = problem.distribution.getDimension(), problem.threshold
     physical = problem.distribution.getInverseIsoProbabilisticTransformation()
-    deadline = process_time() + SECONDS
+    deadline = process_time() + SECONDS[stop]
 
     def call(U: ot.Sample) -> np.ndarray:
         if process_time() > deadline:  # the algorithm does not consult its own stop callback
@@ -38,7 +38,7 @@ def solve(problem: Problem, stop: str, seed: int = 0) -> dict:
 
     function = ot.PythonFunction(inputs, 1, func_sample=call)
     simulation = _subsets(function, limit, 10_000)
-    first = max(12, inputs + 2)
+    first = min(max(12, 2 * inputs), BUDGET // 2)
     X = ot.Sample(REACH * (2 * qmc.LatinHypercube(inputs, seed=seed).random(first) - 1))
     kernel = ot.MaternModel([2 * inputs**0.5] * inputs, 2.5)
     fitter = ot.GaussianProcessFitter(X, function(X), kernel, ot.ConstantBasisFactory(inputs).build())

@@ -1,5 +1,6 @@
 """otbenchmark's reliability problems, with their inputs as SciPy distributions."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,15 +11,13 @@ BUDGET = 200
 
 
 class Problem(NamedTuple):
-    """The failure is an output below the event's threshold."""
+    """The failure is an output below `threshold`."""
 
     name: str
-    event: ot.ThresholdEvent
+    distribution: ot.Distribution
+    function: ot.Function
+    threshold: float
     reference: float
-
-    @property
-    def distribution(self) -> ot.Distribution:
-        return self.event.getAntecedent().getDistribution()
 
     @property
     def inputs(self) -> dict[str, Any]:
@@ -26,7 +25,7 @@ class Problem(NamedTuple):
         return {f"x{k}": _frozen(joint.getMarginal(k)) for k in range(joint.getDimension())}
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        return np.array(self.event.getFunction()(np.asarray(X, dtype=float)))[:, 0]
+        return np.array(self.function(np.asarray(X, dtype=float)))[:, 0]
 
 
 def _frozen(marginal: ot.Distribution) -> Any:
@@ -47,6 +46,16 @@ def _frozen(marginal: ot.Distribution) -> Any:
     raise ValueError(f"No SciPy distribution here matches {marginal}. Add it to _frozen.")
 
 
+def _parsable(function: ot.Function) -> ot.Function:
+    """Two formulas have an if-else that OpenTURNS now refuses. Write those as `test ? a : b`."""
+    branches = r"if (\(.*\))\s+var (\w+) := (.*);\s+else\s+\2 := (.*);"
+    text = function.getEvaluation().getImplementation().__repr__()
+    if not re.search(branches, text):
+        return function
+    formula = re.sub(branches, r"var \2 := \1 ? (\3) : (\4);", text[text.index("if (") : text.rindex(";") + 1])
+    return ot.SymbolicFunction(function.getInputDescription(), ["gsys"], formula)
+
+
 def problems() -> list[Problem]:
     """All 26."""
     ot.Log.Show(ot.Log.NONE)
@@ -54,6 +63,12 @@ def problems() -> list[Problem]:
     from otbenchmark import ReliabilityBenchmarkProblemList
 
     return [
-        Problem(each.getName(), each.getEvent(), each.getProbability())
+        Problem(
+            each.getName(),
+            each.getEvent().getAntecedent().getDistribution(),
+            _parsable(each.getEvent().getFunction()),
+            each.getEvent().getThreshold(),
+            each.getProbability(),
+        )
         for each in ReliabilityBenchmarkProblemList()
     ]

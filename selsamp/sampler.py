@@ -22,6 +22,7 @@ from selsamp.learners.model import Model
 from selsamp.running.calls import Oracle
 from selsamp.running.failures import Recorder
 from selsamp.running.late import Late
+from selsamp.running.precision import Precision
 from selsamp.running.scheduler import Scheduler
 from selsamp.running.stopping import Stopping
 from selsamp.running.venue import Venue
@@ -150,12 +151,13 @@ class SelectiveSampler:
         self,
         oracle: Oracle,
         budget: int,
-        batch_size: int = 10,
+        batch_size: int | None = None,
         executor: Executor | None = None,
         *,
         workers: int | None = None,
         timeout: float | None = None,
         stop_at_doubt: float | None = None,
+        stop_at_precision: float | None = None,
         patience: int = 10,
     ) -> Self:
         """Ask and label, starting with any pending points. See `stop_reason`.
@@ -168,7 +170,7 @@ class SelectiveSampler:
         budget
             The number of answered and failed queries to stop at, counted over the whole study.
         batch_size
-            Points in a round. The learner is refitted between rounds.
+            Points in a round: 10, or 5 with a threshold. The learner is refitted between rounds.
         executor
             A `concurrent.futures` executor or a Dask client, to make the calls on.
         workers
@@ -181,19 +183,28 @@ class SelectiveSampler:
         stop_at_doubt
             Stop early once the share of the domain in doubt has stayed at or below this over two
             batches. That share is an estimate, and no bound on the error.
+        stop_at_precision
+            With a `Box` and a threshold, stop early once the probability of failure and its 95%
+            interval differ by no more than this share of it, and the last answers left it so.
         patience
             Raise `RuntimeError` after so many failures in a row, and leave those points pending.
         """
+        if batch_size is None:
+            batch_size = 5 if isinstance(self._study.task, Margins) else 10
         budget, batch_size = whole("budget", budget, 0), whole("batch_size", batch_size, 1)
         workers = None if workers is None else whole("workers", workers, 1)
         recorder = Recorder(self._study, whole("patience", patience, 1))
         stopping = Stopping(self._study, self._model, batch_size, stop_at_doubt)
+        rules: list[Stopping | Precision] = [stopping]
+        if stop_at_precision is not None:
+            rules.append(Precision(self._study, self._model, stop_at_precision))
         venue = Venue(oracle, executor, workers, timeout)
         self._check_learner()
         self._late.wait()
 
         def choose(n: int, moment: Moment) -> Batch | str:
-            return stopping.reason(moment.mark) or self._choose(n, moment)
+            reasons = filter(None, (rule.reason(moment.mark) for rule in rules))
+            return next(reasons, None) or self._choose(n, moment)
 
         Scheduler(self._study, venue, choose, recorder, budget, batch_size, bool(workers)).run(
             self._late

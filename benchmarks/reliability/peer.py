@@ -41,7 +41,9 @@ def solve(problem: Problem, stop: str, seed: int = 0) -> dict:
     first = min(max(12, 2 * inputs), BUDGET // 2)
     X = ot.Sample(REACH * (2 * qmc.LatinHypercube(inputs, seed=seed).random(first) - 1))
     kernel = ot.MaternModel([2 * inputs**0.5] * inputs, 2.5)
-    fitter = ot.GaussianProcessFitter(X, function(X), kernel, ot.ConstantBasisFactory(inputs).build())
+    fitter = ot.GaussianProcessFitter(
+        X, function(X), kernel, ot.ConstantBasisFactory(inputs).build()
+    )
     algorithm = Algorithm(fitter, simulation, experimental.ActiveLearningUFunction(limit, 2.0))
     algorithm.setConvergenceCriterion(STOPS[stop])
     algorithm.setConvergenceCriterionThreshold(0.2)  # the whole width of the interval

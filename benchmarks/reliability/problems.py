@@ -52,7 +52,9 @@ def _parsable(function: ot.Function) -> ot.Function:
     text = function.getEvaluation().getImplementation().__repr__()
     if not re.search(branches, text):
         return function
-    formula = re.sub(branches, r"var \2 := \1 ? (\3) : (\4);", text[text.index("if (") : text.rindex(";") + 1])
+    formula = re.sub(
+        branches, r"var \2 := \1 ? (\3) : (\4);", text[text.index("if (") : text.rindex(";") + 1]
+    )
     return ot.SymbolicFunction(function.getInputDescription(), ["gsys"], formula)
 
 

@@ -20,7 +20,7 @@ USAGE = (
 
 
 class Number:
-    """`start + step * law`, seen on a log scale if that makes it more symmetric."""
+    """`start + step * law`, seen on a log scale if that makes it symmetric or tames a long tail."""
 
     width = 1
 
@@ -33,7 +33,10 @@ class Number:
         if not np.isfinite(self.quantiles).all():
             raise ValueError("its parameters describe no distribution")
         positive = self.support[0] > 0 or (self.support[0] == 0 and not hasattr(law, "pmf"))
-        self.log = bool(positive and _skew(np.log(self.quantiles)) < _skew(self.quantiles) - 0.1)
+        skew = _skew(np.log(self.quantiles)) if positive else np.inf
+        # A gamma or Weibull input is skewed either way, and is more often added than multiplied.
+        suits = skew < 0.1 or self.quantiles[-1] > 10 * self.quantiles[2]
+        self.log = bool(suits and skew < _skew(self.quantiles) - 0.1)
         _, lower, self._centre, upper, _ = self._scaled(self.quantiles)
         self._unit = upper - lower or 1.0
 

@@ -15,6 +15,7 @@ _CLASSES = {
     "diverse": "Diverse",
     "spread": "Spread",
     "variance": "ExpectedVariance",
+    "boundary": "Boundary",
 }
 _SCORES = ("predict_proba", "decision_function")
 _NEEDS = {
@@ -22,6 +23,7 @@ _NEEDS = {
     "Margin": _SCORES,
     "Diverse": ("doubt", "in_doubt", *_SCORES),
     "ExpectedVariance": ("expected_variance",),
+    "Boundary": ("predict_value",),
 }
 
 

@@ -5,10 +5,17 @@ from typing import Any
 import numpy as np
 
 from selsamp.domains import Box
-from selsamp.learners.margins.tails import LIKELY, POSSIBLE, REACH, Tails
+from selsamp.domains.tails import LIKELY, POSSIBLE, REACH, Tails
+from selsamp.learners.model import Model
+from selsamp.support.seeds import generator
 
 PILOT, DRAWS = 4000, 20_000
 CONSTRAINT_DRAWS = 200_000
+
+
+def failure_at(model: Model, mark: int, box: Box) -> tuple[float, float, float]:
+    """A study's probability of failure at that moment: the same whenever it is asked for."""
+    return failure_probability(model.at(mark), box, generator(model.seed, "shares"))
 
 
 def failure_probability(

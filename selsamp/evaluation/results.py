@@ -7,15 +7,17 @@ from warnings import catch_warnings
 import numpy as np
 import pandas as pd
 
-from selsamp.domains import Pool
+from selsamp.domains import Box, Pool
 from selsamp.domains.base import NO_ROW
 from selsamp.evaluation.predictions import predict, predict_now
+from selsamp.evaluation.reliability import failure_at
 from selsamp.learners.adapter import TooFewLabelsError, in_order
 from selsamp.learners.model import Model
 from selsamp.storage import tables
 from selsamp.storage.study import Study
 from selsamp.support.progress import progress
 from selsamp.support.seeds import generator
+from selsamp.tasks import Margins
 
 FOLDS = 5
 SUSPECT = 0.2
@@ -92,8 +94,15 @@ def left_out(study: Study, model: Model) -> tuple[np.ndarray, np.ndarray]:
 
 
 def predicted_shares(study: Study, model: Model) -> pd.DataFrame:
-    """The share of the domain that is labelled or predicted as each class, with no interval."""
+    """The share of the domain that is labelled or predicted as each class.
+
+    Only a Box with a threshold has an interval, short of a pool that is all labelled.
+    """
     state, domain = study.state, study.domain
+    if isinstance(domain, Box) and isinstance(study.task, Margins):
+        value, low, high = failure_at(model, state.mark, domain)
+        rows = [(value, low, high), (1 - value, 1 - high, 1 - low)]
+        return pd.DataFrame(rows, pd.Index([False, True], name="class"), ["value", "low", "high"])
     labels: list = []
     if isinstance(domain, Pool):
         told = {q.row: q.label for q in state.queries if q.label is not None and q.row != NO_ROW}

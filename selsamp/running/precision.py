@@ -1,12 +1,12 @@
 """Stopping once the probability of failure is known well enough."""
 
-from functools import cache
+from functools import cache, partial
 from numbers import Real
 
 from selsamp.domains import Box
+from selsamp.evaluation.reliability import failure_at
 from selsamp.learners.model import Model
 from selsamp.storage.study import Study
-from selsamp.support.seeds import generator
 from selsamp.tasks import Margins
 
 CONFIRMING = 10
@@ -25,8 +25,8 @@ class Precision:
             raise ValueError(
                 "stop_at_precision needs a Box and a threshold. Use stop_at_doubt, or the budget."
             )
-        self._state, self._box, self._model = study.state, study.domain, model
-        self._precision, self._estimate = precision, cache(self._measure)
+        self._state, self._precision = study.state, precision
+        self._estimate = cache(partial(failure_at, model, box=study.domain))
 
     def reason(self, mark: int) -> str | None:
         """Why to stop at that moment, or None to go on."""
@@ -45,9 +45,3 @@ class Precision:
                     return None
                 return f"the probability of failure is known to within {100 * self._precision:g}%"
         return None
-
-    def _measure(self, mark: int) -> tuple[float, float, float]:
-        from selsamp.evaluation.reliability import failure_probability  # loads torch
-
-        rng = generator(self._model.seed, "shares")
-        return failure_probability(self._model.at(mark), self._box, rng)

@@ -8,8 +8,8 @@ from scipy.special import ndtri
 
 from selsamp.domains import Box
 from selsamp.domains.distances import farthest
+from selsamp.domains.tails import LIKELY, POSSIBLE, Tails
 from selsamp.learners.margins.band import Band
-from selsamp.learners.margins.tails import LIKELY, POSSIBLE, Tails
 from selsamp.strategies.base import Choice, Request
 from selsamp.strategies.diverse import Diverse
 from selsamp.strategies.spread import Spread

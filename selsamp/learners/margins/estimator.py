@@ -147,7 +147,11 @@ class MarginModel(BaseEstimator):
                 f"outputs, not {self.threshold!r}."
             )
         self._thresholds = np.resize(limits, outputs.shape[1])
-        margins = (outputs - limits).T
+        for k, column in enumerate((outputs - limits).T):
+            # An output that moves in steps can lie on its threshold. The boundary is then above it.
+            if (column == 0).sum() > 1 and column.min() < 0 < column[column < HUGE].max():
+                self._thresholds[k] += column[column > 0].min() / 2
+        margins = (outputs - self._thresholds).T
         return np.where(abs(margins) < HUGE, margins, np.copysign(np.inf, margins))
 
     def _regress(self, X: np.ndarray, margins: np.ndarray, threshold: float) -> Belief:

@@ -4,15 +4,16 @@ All work is in standard normal coordinates. Subset simulation finds the region, 
 is fitted to it, and importance sampling from the mixture gives the weights.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
+from warnings import catch_warnings
 
 import numpy as np
 from scipy.cluster.vq import kmeans2
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
-from selsamp.domains import Box
-from selsamp.learners.margins.beliefs import Chance
+from selsamp.domains.box import Box
 
 POSSIBLE, LIKELY = 0.025, 0.5  # chances of failure
 SEEDS, CHAIN = 200, 5  # each level of subset simulation keeps one particle in CHAIN
@@ -54,7 +55,7 @@ class Tails:
         ]
         return self._around(groups, n, wide=0.05) if groups else draws
 
-    def _failing(self, normal: np.ndarray) -> tuple[np.ndarray, Chance]:
+    def _failing(self, normal: np.ndarray) -> tuple[np.ndarray, Callable[[float], np.ndarray]]:
         features = self.box.from_normal(normal)
         allowed, chance = self.box.allowed(features), self.learner.failing(features)
         return features, lambda level: allowed * chance(level)
@@ -95,7 +96,8 @@ class Tails:
             distinct = np.unique(group, axis=0)
             count = min(np.clip(120 // d, 2, 12), len(distinct))
             start = self.rng.choice(distinct, count, replace=False)
-            labels = kmeans2(group, start, iter=5, minit="matrix", check_finite=False)[1]
+            with catch_warnings(action="ignore"):  # of an empty cluster, which does no harm
+                labels = kmeans2(group, start, iter=5, minit="matrix")[1]
             for label in np.unique(labels):
                 cluster = group[labels == label]
                 share = (len(cluster) / len(group) + 0.2 / count) / len(groups)

@@ -1,8 +1,11 @@
 """The sampler on a simulator: told the numbers, or only whether each point passed."""
 
+import warnings
+
 import numpy as np
 
-from benchmarks.margins.functions import BATCH, BUDGET, FIRST, Simulator
+from benchmarks.cache import resumable
+from benchmarks.margins.functions import BATCH, BUDGET, FIRST, SEEDS, Simulator
 from selsamp import Box, SelectiveSampler
 
 
@@ -24,3 +27,10 @@ def study(simulator: Simulator, seed: int, signs: bool = False) -> SelectiveSamp
     return sampler.run(
         lambda x: answers(x.to_numpy()[None])[0], BUDGET - FIRST, BATCH, patience=BUDGET
     )
+
+
+@resumable
+def errors(simulator: Simulator, signs: bool = False) -> np.ndarray:
+    """The final error under each seed."""
+    with warnings.catch_warnings(action="ignore"):  # of failed calls
+        return np.array([simulator.error(study(simulator, seed, signs).predict) for seed in SEEDS])

@@ -21,7 +21,7 @@ MEMBERS = 3  # the most processes that are consulted
 TIES = 3  # so many equal answers at one end are a plateau or a code, and not a measurement
 WARP_COST = 2.0  # in log probability, since a warp has settings to overfit with
 CLEAN = 0.01  # a process that misses no answer left out by more needs neither pieces nor signs
-SMOOTH = 0.3  # nor does one that leads its rough twin by this, in log evidence for each answer
+SMOOTH = 0.3  # one that leads its rough twin by this log evidence an answer may miss by more
 PLAIN = 3.0  # the prior log odds for a plain process, which overfits noise less
 GAIN = 0.3  # in log density for each answer, which pieces must add
 CONFLICT = 0.99  # a process this sure of the wrong side cannot be bent to fit a plateau
@@ -81,7 +81,8 @@ def _from_numbers(
     weights /= weights.sum()
     whole, best = Blend.of(members, weights), weights.argmax()
     missed = abs(members[best].left_out[0] - members[best].z).max()
-    if missed < CLEAN or evidence[0] - evidence[1] > SMOOTH * len(answers.few):
+    smooth = evidence[0] - evidence[1] > SMOOTH * len(answers.few)
+    if missed < CLEAN * (10 if smooth else 1):
         return whole, False
     found = split(members[best], answers)
     if found and found.score > densities.mean(axis=1).max() + GAIN:

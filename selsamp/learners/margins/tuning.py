@@ -83,7 +83,11 @@ class Tuning:
         self.split = prior.shape[1]
         self.centre, self.width, self.stride = np.hstack([prior, self.warp.prior])
         self.damping, self.done = 1.0, False
-        settings = (self.centre if start is None else start).copy()
+        # A bend's pole stays outside the answers, or it could pass for a kink or a jump.
+        self.limits = np.array([-np.inf, np.inf])[:, None].repeat(len(self.centre), axis=1)
+        reach = np.array([answers.X.max(axis=0), -answers.X.min(axis=0)]).clip(0.5)
+        self.limits[:, self.split - d : self.split] = [[-0.98], [0.98]] / reach
+        settings = (self.centre if start is None else start).clip(*self.limits)
         while not (trial := self._try(settings)):
             settings[Covariance.NOISE] += 2
         self.best: Trial = trial
@@ -102,7 +106,7 @@ class Tuning:
             for _ in range(4):
                 damped = curvature + np.diag(self.damping / self.stride**2)
                 step = np.linalg.solve(damped, -gradient).clip(-self.stride, self.stride)
-                trial = self._try(self.best.settings + step)
+                trial = self._try((self.best.settings + step).clip(*self.limits))
                 if trial and trial.cost < self.best.cost:
                     self.done = self.best.cost - trial.cost < SETTLED and self.damping < 2
                     self.best, self.damping = trial, self.damping / 2

@@ -40,7 +40,9 @@ lint: $(DEV)
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 
+# otbenchmark asks for numpy<2, but runs without.
 bench: $(BENCH)
+	$(RUN) pip install --quiet --constraint constraints.txt --no-deps otbenchmark
 	$(RUN) benchmarks $(SECTION) $(if $(DATA),--data "$(DATA)")
 
 clean:

@@ -16,7 +16,7 @@ resumable = Memory(PACKAGE.parent / "_build" / "bench" / SOURCE, verbose=0).cach
 
 
 def cached(path: Path, key: dict, compute: Callable[[], dict]) -> dict:
-    """A peer's row of the table at `path` that matches `key`, computed and added if there is none."""
+    """A peer's row of the table at `path` that matches `key`. A missing one is computed."""
     if path.exists():
         rows = pd.read_csv(path)
         rows = rows[(rows[list(key)] == pd.Series(key)).all(axis=1)]

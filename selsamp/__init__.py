@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from selsamp.domains import Box, Distribution, Pool, Stream
     from selsamp.learners.committee import SGCommittee
+    from selsamp.learners.margins import MarginModel
     from selsamp.learners.naive import NaiveNetwork
     from selsamp.learners.sgnet import SGNetwork
     from selsamp.sampler import SelectiveSampler
@@ -14,6 +15,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Box",
     "Distribution",
+    "MarginModel",
     "NaiveNetwork",
     "Pool",
     "SGCommittee",
@@ -26,6 +28,7 @@ __all__ = [
 _MODULES = {
     "Box": "domains",
     "Distribution": "domains",
+    "MarginModel": "learners.margins",
     "NaiveNetwork": "learners.naive",
     "Pool": "domains",
     "SGCommittee": "learners.committee",

@@ -17,7 +17,7 @@ from benchmarks.cache import cached
 from benchmarks.reliability.problems import BUDGET, Problem
 
 REACH = 4
-SECONDS = {"U": 60, "precision": 30}  # of processor time, after which a run counts as unsolved
+SECONDS = {"U": 60, "precision": 15}  # of processor time, after which a run counts as unsolved
 Algorithm = experimental.ActiveLearningReliabilityAlgorithm
 #: The classical rule, that U is above 2 everywhere; and the probability known to within 10%.
 STOPS = {"U": Algorithm.ACTIVE_LEARNING, "precision": Algorithm.PROBABILITY_UNCERTAINTY}

@@ -5,12 +5,15 @@ from functools import cache
 from threading import Lock
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
 from selsamp.domains import Box
 
 #: The buses whose load varies, numbered from 1 as in the test case, and each one's largest load.
 PEAK_MW = {8: 32.0, 19: 24.0, 21: 26.0, 30: 21.0}
+#: The threshold of each margin.
+LIMITS = {"line": 0.0, "voltage": 0.0}
 
 
 class PowerSystem:
@@ -32,6 +35,10 @@ class PowerSystem:
     def __call__(self, X: np.ndarray) -> np.ndarray:
         """Label the rows of `X`, shape (n, 4)."""
         return (self.margins(X) >= 0).all(axis=1).astype(int)
+
+    def spare(self, loads: ArrayLike) -> dict[str, float]:
+        """One point's two margins by name: an oracle for a sampler with `threshold=LIMITS`."""
+        return dict(zip(LIMITS, self.margins(np.asarray(loads)[None])[0].tolist(), strict=True))
 
     def margins(self, X: np.ndarray) -> np.ndarray:
         """How far each row is from a limit, shape (n, 2); negative where it is past one.

@@ -1,7 +1,6 @@
 """Stopping once the probability of failure is known well enough."""
 
 from functools import cache, partial
-from numbers import Real
 
 from selsamp.domains import Box
 from selsamp.evaluation.reliability import failure_at
@@ -17,7 +16,7 @@ class Precision:
     """Stop when a failure has been met, and its probability is both narrow and settled."""
 
     def __init__(self, study: Study, model: Model, precision: float) -> None:
-        if not isinstance(precision, Real) or not 0 < precision < 1:
+        if not 0 < precision < 1:
             raise ValueError(
                 f"stop_at_precision is a share of the probability, such as 0.1, not {precision!r}."
             )

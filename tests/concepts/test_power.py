@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from selsamp.concepts.power import PEAK_MW, PowerSystem
+from selsamp.concepts.power import LIMITS, PEAK_MW, PowerSystem
 
 concept = PowerSystem()
 
@@ -75,3 +75,12 @@ def test_no_points_give_no_labels():
 def test_refuses_bad_loads(X, message):
     with pytest.raises(ValueError, match=message):
         concept(X)
+
+
+def test_the_named_margins_decide_the_same_labels():
+    grid = PowerSystem()
+    X = grid.domain.sample(50, np.random.default_rng(0))
+    secure = [
+        all(grid.spare(x)[name] > limit for name, limit in LIMITS.items()) for x in np.asarray(X)
+    ]
+    assert secure == grid(X).astype(bool).tolist()

@@ -78,7 +78,7 @@ class Blend(Belief):
     def of(cls, members: Sequence[Belief], weights: np.ndarray) -> "Blend":
         """A blend of those members whose weight is worth the cost of consulting them."""
         kept = np.flatnonzero(weights > NEGLIGIBLE * weights.sum())
-        return cls([members[k] for k in kept], weights[kept] / weights[kept].sum())
+        return cls([members[k] for k in kept.tolist()], weights[kept] / weights[kept].sum())
 
     def bound(self, X: np.ndarray, levels: np.ndarray, above: np.ndarray) -> None:
         for member in self.members:

@@ -53,7 +53,7 @@ class Covariance:
     NOISE = 5  # its place in the settings
 
     def __init__(self, texture: str, settings: np.ndarray):
-        self.term, self.slope = TEXTURES[texture]
+        self.texture, self.term = texture, TEXTURES[texture][0]
         d = (len(settings) - TERMS) // 3
         weights = np.exp(settings[:-d])
         self.constant, self.plane, self.products, self.local, self.scale = weights[:5]
@@ -108,7 +108,7 @@ class Covariance:
         (a, dot, local), n, d = self._parts, *X.shape
         own = dot.diagonal()
         square = self.scale * (own + own[:, None] - 2 * dot).clip(0)
-        by_square = self.local * local * self.slope(square)
+        by_square = self.local * local * TEXTURES[self.texture][1](square)
         whole = np.array([np.ones_like(dot), dot, dot**2, local, by_square * square])
         weights = np.array([self.constant, self.plane, self.products, self.local, 1])
 

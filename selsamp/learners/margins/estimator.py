@@ -1,6 +1,5 @@
 """The margin model as a scikit-learn estimator."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -52,7 +51,7 @@ class MarginModel(BaseEstimator):
 
     def __init__(
         self,
-        threshold: float | Sequence[float] = 0.0,
+        threshold: ArrayLike = 0.0,
         regressor: Any = None,
         random_state: int | None = None,
     ):

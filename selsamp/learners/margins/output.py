@@ -59,8 +59,8 @@ def learn(X: np.ndarray, margins: np.ndarray, origin: float, classify: Classify)
 
 
 def _plateaus(margins: np.ndarray) -> np.ndarray:
-    """Which answers tell only their side of the threshold: infinite ones, and ties at an end."""
-    flat = np.isinf(margins)
+    """Which answers tell only their side of the threshold: lone, infinite, or tied at an end."""
+    flat = np.isinf(margins) | (len(margins) == 1)
     finite = margins[~flat]
     for end in finite.min(initial=0), finite.max(initial=np.finfo(float).tiny):
         if (margins == end).sum() >= TIES:

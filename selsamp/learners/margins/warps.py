@@ -3,6 +3,7 @@
 import numpy as np
 
 WARPS = ("none", "below", "above", "between", "threshold")
+PILED = 0.005  # a fifth of the margins within this share of an end are piled up there
 
 
 class Warp:
@@ -28,6 +29,12 @@ class Warp:
         reach = {"below": -self.low, "above": self.high, "between": self.high - self.low}
         self.unit = reach.get(kind, np.median(abs(margins))) or abs(margins).max() or 1.0
         gap = {"below": self.low - origin, "above": origin - self.high}.get(kind, 0)
+        if kind in ("below", "above") and not 0 < gap < self.unit:
+            # Margins that pile up at one end are nearing a pole, as a shifted exponential does.
+            heights = np.unique(margins - self.low if kind == "below" else self.high - margins)
+            if len(heights) > 5 and heights[len(heights) // 5] < PILED * self.unit:
+                gap = heights[1]
+        prior: list[tuple[float, float, float]]
         if kind == "between":
             prior = [(-5.0, 4, 2.5)] * 2
         elif 0 < gap < self.unit:

@@ -103,7 +103,7 @@ class Tuning:
                 break
             gradient, curvature, _ = self.linearised()
             self.done = True
-            for _ in range(4):
+            for _ in range(5):
                 damped = curvature + np.diag(self.damping / self.stride**2)
                 step = np.linalg.solve(damped, -gradient).clip(-self.stride, self.stride)
                 trial = self._try((self.best.settings + step).clip(*self.limits))

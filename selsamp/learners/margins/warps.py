@@ -38,7 +38,9 @@ class Warp:
         if kind == "between":
             prior = [(-5.0, 4, 2.5)] * 2
         elif 0 < gap < self.unit:
-            prior = [(np.log(gap / self.unit), 3, 1.5), (0.1, 0.7, 0.4)]
+            depth = np.log(gap / self.unit)
+            power = min(0.1, -0.5 / depth)  # over many orders of magnitude, a little goes far
+            prior = [(depth, 3, 1.5), (power, 0.7, 4 * power)]
         else:
             prior = [] if kind == "none" else [(-1, 3, 1.5), (0.3, 0.7, 0.4)]
         #: The prior's centre and width, and the longest step, for each setting.
@@ -49,21 +51,22 @@ class Warp:
         if self.kind == "none":
             return margins / self.unit, np.full(len(margins), -np.log(self.unit))
         gap, power = self.unit * np.exp(settings[0]), min(abs(settings[1]), 3)
+        margins = np.append(margins, 0)
+        # The gap is added last, as it may be too small to move a pole by a bit of its own.
         if self.kind == "between":
             other = self.unit * np.exp(settings[1])
-            lower = _bend(margins, self.low - gap, gap / 100, 0)
-            upper = _bend(margins, self.high + other, other / 100, 0)
+            lower = _bend(margins - self.low + gap, gap / 100, 0)
+            upper = _bend(margins - self.high - other, other / 100, 0)
             return lower[0] + upper[0], np.logaddexp(lower[1], upper[1])
         if self.kind == "threshold":
-            return _bend(margins, 0, gap, power)
-        pole = self.low - gap if self.kind == "below" else self.high + gap
-        return _bend(margins, pole, gap / 100, power)
+            return _bend(margins, gap, power)
+        offsets = margins - self.low + gap if self.kind == "below" else margins - self.high - gap
+        return _bend(offsets, gap / 100, power)
 
 
-def _bend(
-    margins: np.ndarray, pole: float, width: float, power: float
-) -> tuple[np.ndarray, np.ndarray]:
-    angle = np.arcsinh((np.append(margins, 0) - pole) / width)
+def _bend(offsets: np.ndarray, width: float, power: float) -> tuple[np.ndarray, np.ndarray]:
+    """The warp and its log slope at offsets from a pole. The last offset is the threshold's."""
+    angle = np.arcsinh(offsets / width)
     power += 1e-6
     turned = (power * angle).clip(-300, 300)
     z, slope = np.sinh(turned) / power, np.logaddexp(turned, -turned) - np.logaddexp(angle, -angle)

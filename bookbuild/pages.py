@@ -22,7 +22,9 @@ def page(job: Job, claims: dict[str, Claim]) -> NotebookNode:
     for cell, run in zip(code_cells(notebook), code_cells(executed), strict=True):
         cell.execution_count = run.execution_count
         cell.outputs = [output for output in run.outputs if not _is_noise(output)]
-        for data in (output.data for output in cell.outputs if "text/html" in output.get("data", {})):
+        for data in (
+            output.data for output in cell.outputs if "text/html" in output.get("data", {})
+        ):
             if 'download="data.csv"' in data["text/html"]:
                 name = f'download="{job.chapter}-{next(numbers)}.csv"'
                 data["text/html"] = data["text/html"].replace('download="data.csv"', name)
@@ -59,7 +61,9 @@ def _prose(cell: NotebookNode, quoted: dict[str, str], job: Job) -> NotebookNode
 def _departures(job: Job) -> str:
     """A link to the section of the departures that names this chapter."""
     for path in job.project.root.glob("book/departures/*.md"):
-        if re.search(rf"^\(departures-{job.chapter}\)=", path.read_text(encoding="utf-8"), re.MULTILINE):
+        if re.search(
+            rf"^\(departures-{job.chapter}\)=", path.read_text(encoding="utf-8"), re.MULTILINE
+        ):
             return f'<br><a href="../departures.html#departures-{job.chapter}">Our guesses here</a>'
     return ""
 

@@ -53,12 +53,17 @@ def stage(project: Project, jobs: list[Job], out: Path, draft: bool) -> gate.Fin
     if draft:
         config["html"]["announcement"] = DRAFT
     config["html"]["extra_footer"] = FOOTER
-    noted = {key.replace("-", "_"): text for job in jobs for key, text in notes(read(job.result)).items()}
+    noted = {
+        key.replace("-", "_"): text for job in jobs for key, text in notes(read(job.result)).items()
+    }
     config["sphinx"]["config"]["myst_substitutions"] = noted | {"version": __version__}
     if repository := os.environ.get("GITHUB_REPOSITORY"):
         config["repository"] = {"url": f"https://github.com/{repository}", "branch": "main"}
         config["html"]["use_repository_button"] = True
-        config["launch_buttons"] = {"binderhub_url": "https://mybinder.org", "notebook_interface": "jupyterlab"}
+        config["launch_buttons"] = {
+            "binderhub_url": "https://mybinder.org",
+            "notebook_interface": "jupyterlab",
+        }
     (src / "_config.yml").write_text(yaml.safe_dump(config))
 
     claims = project.claims()

@@ -25,7 +25,13 @@ def test_threshold_splits_its_domain_at_half_the_inputs():
 
 @pytest.mark.parametrize(
     "corners",
-    [[(0, 0), (1, 0), (0, 1)], [[(0, 0), (2, 0), (0, 1)]], [[(0, 0), (0.5, 0.5), (1, 1)]], [[(0, 0), (1,)]], []],
+    [
+        [(0, 0), (1, 0), (0, 1)],
+        [[(0, 0), (2, 0), (0, 1)]],
+        [[(0, 0), (0.5, 0.5), (1, 1)]],
+        [[(0, 0), (1,)]],
+        [],
+    ],
 )
 def test_bad_triangles_are_refused_at_once(corners):
     with pytest.raises(ValueError, match="no triangles"):

@@ -104,7 +104,7 @@ class Classes(Task):
             surprise = "it looks like no answer, which should be left blank"
         elif near := [c for c in known if _one_slip(text, str(c).casefold())]:
             surprise = f"it looks like {near[0]!r}"
-        elif known.total() >= SETTLED and min(known.values()) > 1:
+        elif isinstance(label, str) and known.total() >= SETTLED and min(known.values()) > 1:
             surprise = f"the last {known.total()} labels had only {list(known)}"
         else:
             return

@@ -1,30 +1,37 @@
 """The tasks of the label benchmark: a pool, a test set and a budget for each seed."""
 
+import zlib
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_diabetes, load_digits, load_iris, load_svmlight_file, load_wine
+from sklearn.metrics import f1_score
 
 from benchmarks.labels.concepts import Rule
+from benchmarks.labels.tables import Loader, loaders
 
 BATCH = 10
 BUDGET = 200
 POOL = 10_000
 TEST = 20_000
-SEEDS = range(10)
+SEEDS = range(5)
 FLOOR = 0.002  # a pool of this size cannot resolve smaller errors, so they count as this
+RARE = 0.03  # with two classes, one of them this rare, a task is scored by that one's F1
+LARGE = 1000  # rows
 
 
 class Split(NamedTuple):
-    """A shuffled pool, whose first `BATCH` rows every method starts from, and a test set."""
+    """A shuffled pool, whose first `BATCH` rows every method starts from, and a test set.
 
-    X: np.ndarray
+    Tables are DataFrames and concepts are arrays. Classes are numbered from 0.
+    """
+
+    X: pd.DataFrame | np.ndarray
     y: np.ndarray
-    X_test: np.ndarray
+    X_test: pd.DataFrame | np.ndarray
     y_test: np.ndarray
 
     @property
@@ -32,34 +39,44 @@ class Split(NamedTuple):
         """Whole batches, up to half of the pool."""
         return min(BUDGET, len(self.y) // 2 // BATCH * BATCH)
 
+    @property
+    def labels(self) -> np.ndarray:
+        return np.concatenate([self.y, self.y_test])
+
+    @property
+    def checksum(self) -> int:
+        return zlib.crc32(self.labels.astype(np.uint8).tobytes())
+
+    @property
+    def rare(self) -> int | None:
+        """The rare class, if there is one."""
+        shares = np.bincount(self.labels) / len(self.labels)
+        return int(shares.argmin()) if len(shares) == 2 and shares.min() <= RARE else None
+
+    def loss(self, predicted: np.ndarray) -> float:
+        """The error on the first test rows, or one minus the F1 of a rare class."""
+        truth = self.y_test[: len(predicted)]
+        if self.rare is None:
+            return float(np.mean(predicted != truth))
+        return 1 - f1_score(truth, predicted, pos_label=self.rare, zero_division=0)
+
 
 Task = Callable[[int], Split]
 
 
-def _split(X: np.ndarray, y: np.ndarray, pool: int) -> Split:
-    return Split(X[:pool], y[:pool], X[pool:], y[pool:])
-
-
 def _draw(rule: Rule, seed: int) -> Split:
     X = np.random.default_rng(seed).random((POOL + TEST, rule.dimensions))
-    return _split(X, rule.label(X).astype(int), POOL)
+    y = rule.label(X).astype(int)
+    return Split(X[:POOL], y[:POOL], X[POOL:], y[POOL:])
 
 
-def _shuffle(X: np.ndarray, y: np.ndarray, seed: int) -> Split:
-    order = np.random.default_rng(seed).permutation(len(y))
-    codes = np.unique(y, return_inverse=True)[1]
-    return _split(X[order], codes[order], min(POOL, int(0.6 * len(y))))
-
-
-def read_table(path: Path) -> tuple[np.ndarray, np.ndarray]:
-    """Read a `.csv` file with the label last and a header or none, or else an svmlight file."""
-    if path.suffix != ".csv":
-        X, y = load_svmlight_file(path)
-        return X.toarray(), y
-    table = pd.read_csv(path, header=None, dtype=str)
-    if pd.to_numeric(table.iloc[0, :-1], errors="coerce").isna().any():
-        table = table.iloc[1:]
-    return table.iloc[:, :-1].to_numpy(dtype=float), table.iloc[:, -1].to_numpy()
+def _shuffle(load: Loader, seed: int) -> Split:
+    table = load()
+    table = table.iloc[np.random.default_rng(seed).permutation(len(table))]
+    X = table.iloc[:, :-1].reset_index(drop=True).rename(columns=str)
+    y = np.unique(table.iloc[:, -1], return_inverse=True)[1]
+    pool = min(POOL, int(0.6 * len(y)))
+    return Split(X[:pool], y[:pool], X[pool:], y[pool:])
 
 
 def concept_tasks(rules: dict[str, Rule]) -> dict[str, Task]:
@@ -68,20 +85,5 @@ def concept_tasks(rules: dict[str, Rule]) -> dict[str, Task]:
 
 
 def table_tasks(folder: Path | str | None) -> dict[str, Task]:
-    """scikit-learn's digits, and every `.csv` and `.txt` table in `folder`, split 60/40."""
-    tables = {"digits": load_digits(return_X_y=True)}
-    for path in sorted(Path(folder).iterdir()) if folder else []:
-        if path.suffix in {".csv", ".txt"}:
-            tables[path.stem.removesuffix("-svmstyle").replace("_", " ")] = read_table(path)
-    return {name: partial(_shuffle, X, y) for name, (X, y) in tables.items()}
-
-
-def tables_set_aside() -> dict[str, Task]:
-    """Small tables of scikit-learn's, first tried after the committee's design was fixed."""
-    X, progression = load_diabetes(return_X_y=True, scaled=False)
-    tables = {
-        "iris": load_iris(return_X_y=True),
-        "wine": load_wine(return_X_y=True),
-        "diabetes": (X, progression > np.median(progression)),
-    }
-    return {name: partial(_shuffle, X, y) for name, (X, y) in tables.items()}
+    """Each table, split 60/40."""
+    return {name: partial(_shuffle, cache(load)) for name, load in loaders(folder).items()}

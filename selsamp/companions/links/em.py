@@ -1,7 +1,10 @@
 """The two halves of tempered EM on a sparse matrix of counts."""
 
-import numba
+from functools import partial
+
 import numpy as np
+
+from selsamp.learners.compiling import jit
 from scipy import sparse
 
 FLOOR = 1e-100  # keeps every probability, and every product of two, a normal positive float
@@ -29,7 +32,7 @@ def maximise(shares: np.ndarray, axis: int) -> np.ndarray:
     return shares
 
 
-@numba.njit(cache=True, fastmath=True, error_model="numpy")
+@partial(jit, fastmath=True)
 def _sweep(
     starts: np.ndarray,
     items: np.ndarray,

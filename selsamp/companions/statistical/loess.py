@@ -13,11 +13,12 @@ RULES = ("leave-one-out", "predictive", "variance")
 OCTAVES = range(4, -7, -1)  # widths from 16, nearly one straight line, down to 1/64
 EXAMPLES = 512  # at most this many are left out in turn, or measure the pooled noise
 REFERENCE = 64  # background points at which a variance rule judges a width
+MOST_INPUTS = 64  # each line inverts a matrix of the inputs, so time grows with their cube
 LEAST_EXPONENT = -150  # no weight, squared or not, underflows to zero
 
 
 class Loess(VarianceRegressor):
-    """Local linear regression with a Gaussian kernel.
+    """Local linear regression with a Gaussian kernel, in at most 64 inputs.
 
     Parameters
     ----------
@@ -38,6 +39,11 @@ class Loess(VarianceRegressor):
         self.width = width
 
     def _fit(self, X: np.ndarray, Y: np.ndarray, background: np.ndarray) -> None:
+        if X.shape[1] > MOST_INPUTS:
+            raise ValueError(
+                f"Loess takes at most {MOST_INPUTS} inputs, and these points have {X.shape[1]}. "
+                "Reduce them first, as with PCA, or use another regressor."
+            )
         self.X_, self.Y_ = X, Y
         if self.width in RULES:
             reference = background[evenly(len(background), REFERENCE)]

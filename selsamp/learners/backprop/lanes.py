@@ -17,6 +17,8 @@ from llvmlite import binding, ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, overload, register_model
 
+from selsamp.learners.compiling import jit
+
 WIDTH = 16 if binding.get_host_cpu_features().get("avx512f") else 8
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
@@ -37,12 +39,12 @@ def compiled(function: Callable[..., Any], *constants: object) -> Callable[..., 
     """Compile a closure over `constants` once, and keep the machine code on disk.
 
     numba watches only the function's own file and lets closures share a cache file, so the name
-    carries the constants and the source of everything here that gets inlined.
+    carries the constants, the width and the source of everything here that gets inlined.
     """
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    digest = hashlib.sha256(repr((constants, sources)).encode()).hexdigest()[:16]
+    digest = hashlib.sha256(repr((constants, WIDTH, sources)).encode()).hexdigest()[:16]
     function.__qualname__ = f"{function.__name__}_{digest}"
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    return jit(function)
 
 
 class Lanes(types.Type):

@@ -5,12 +5,14 @@ inputs with `w[j] != 0`. Near the face this is the signed distance from it. Poin
 column, in single precision, so that the loops over them are vectorised.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-compiled = njit(cache=True, fastmath=True, error_model="numpy", nogil=True)
+from selsamp.learners.compiling import jit
+
+compiled = partial(jit, fastmath=True)
 
 MAX_FACES = 32
 UNUSED = -1

@@ -1,11 +1,9 @@
 """scikit-activeml's four strategies with five models each, and a cache of their final errors."""
 
 import warnings
-import zlib
 from functools import partial
 from importlib.metadata import version
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,6 +15,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from benchmarks.labels.peers import CACHE, recall
 from benchmarks.labels.tasks import BATCH, SEEDS, Split, Task
 
 STRATEGIES = {
@@ -34,8 +33,10 @@ MODELS = {
     "logistic regression": partial(LogisticRegression, max_iter=1000),
 }
 SETUPS = list(product(STRATEGIES, MODELS))
-CACHE = Path(__file__).with_name("cache") / f"scikit-activeml-{version('scikit-activeml')}.csv"
-COLUMNS = ["task", "data", "strategy", "model", "seed", "error"]
+FILE = CACHE / f"scikit-activeml-{version('scikit-activeml')}.csv"
+#: These set-ups are slow, so they run on the concepts and on these numeric tables.
+TABLES = {"banknote authentication", "electrical grid stability", "digits", "spambase"}
+TABLES |= {"diabetes", "ionosphere", "iris", "sonar", "wdbc", "wine"}
 
 
 def final_error(split: Split, strategy: str, model: str, seed: int) -> float:
@@ -57,28 +58,14 @@ def final_error(split: Split, strategy: str, model: str, seed: int) -> float:
     return float(np.mean(predicted != split.y_test))
 
 
-def _checksum(split: Split) -> int:
-    return zlib.crc32(np.concatenate([split.y, split.y_test]).astype(np.uint8).tobytes())
-
-
-def _cached(task: str, split: Split, seed: int) -> pd.Series:
-    """The errors already measured on these very labels, by strategy and model."""
-    rows = pd.read_csv(CACHE) if CACHE.exists() else pd.DataFrame(columns=COLUMNS)
-    rows = rows[(rows.task == task) & (rows.seed == seed) & (rows.data == _checksum(split))]
-    return rows.set_index(["strategy", "model"]).error
-
-
-def _complete(task: str, split: Split, seed: int) -> pd.Series:
-    """Run the set-ups that the cache lacks, saving each as it ends."""
-    known = _cached(task, split, seed)
-    for strategy, model in SETUPS:
-        if (strategy, model) not in known.index:
-            error = round(final_error(split, strategy, model, seed), 6)
-            row = pd.DataFrame([[task, _checksum(split), strategy, model, seed, error]])
-            row.to_csv(CACHE, mode="a", index=False, header=not CACHE.exists() and COLUMNS)
-    return _cached(task, split, seed)
-
-
 def errors(name: str, task: Task) -> pd.DataFrame:
     """Final errors, a row a set-up and a column a seed."""
-    return pd.DataFrame({seed: _complete(name, task(seed), seed) for seed in SEEDS})
+
+    def error(split: Split, strategy: str, model: str, seed: int) -> float:
+        key = dict(task=name, data=split.checksum, strategy=strategy, model=model, seed=seed)
+        return recall(FILE, key, partial(final_error, split, strategy, model, seed))
+
+    splits = {seed: task(seed) for seed in SEEDS}
+    losses = [[error(split, *each, seed) for seed, split in splits.items()] for each in SETUPS]
+    names = [(strategy, f"{model} in scikit-activeml") for strategy, model in SETUPS]
+    return pd.DataFrame(losses, pd.MultiIndex.from_tuples(names), SEEDS)

@@ -7,36 +7,35 @@ import numpy as np
 import pandas as pd
 from scipy.stats import gmean, spearmanr
 
-from benchmarks.labels.tasks import FLOOR
+from benchmarks.labels.tables import UNSEEN
+from benchmarks.labels.tasks import FLOOR, Split
 from selsamp.learners.committee.estimator import FAMILIES
 from selsamp.study.intervals import mean
 
 Row = dict[str, Any]
 GROUPS = {
+    "unseen": "Large tables, unseen",
+    "tables": "Large tables, used in tuning",
+    "small": "Small tables",
+    "rare": "Rare classes (1 − F1)",
     "concepts": "Concepts",
-    "aside": "Concepts set aside",
-    "tables": "Tables",
-    "unseen": "Tables set aside",
 }
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Our rounds and the peers' final errors on one task."""
+    """On one task: our rounds, and by seed the final losses of random sampling and of the peers."""
 
     name: str
-    dimensions: int
+    split: Split
     rounds: pd.DataFrame
+    random: pd.Series
     peers: pd.DataFrame
-
-    @property
-    def budget(self) -> int:
-        return int(self.rounds.labels.max())
 
     @property
     def final(self) -> pd.DataFrame:
         """Our last round, by seed."""
-        return self.rounds[self.rounds.labels == self.budget].set_index("seed")
+        return self.rounds[self.rounds.labels == self.split.budget].set_index("seed")
 
     @property
     def rivals(self) -> pd.Series:
@@ -58,69 +57,51 @@ class Outcome:
         reached = curve[::-1].cummax() <= self.mark
         return int(reached[reached].index.min()) if reached.any() else None
 
+    @property
+    def worst_run(self) -> float:
+        """Our worst seed's loss over the mean loss of the same learner on random rows."""
+        return max(self.final.error.max(), FLOOR) / max(self.random.mean(), FLOOR)
 
-def summary(group: str, outcomes: list[Outcome]) -> Row:
-    shares = [each.labels_needed / each.budget for each in outcomes if each.labels_needed]
+
+def summary(title: str, outcomes: list[Outcome]) -> Row:
+    ratios = [each.ratio for each in outcomes]
     return {
-        "tasks": GROUPS[group],
-        "error over the mark, geometric mean": gmean([each.ratio for each in outcomes]),
-        "worst": max(each.ratio for each in outcomes),
-        "reach the mark": f"{len(shares)} of {len(outcomes)}",
-        "share of the labels that takes, mean": np.mean(shares) if shares else "none",
+        "tasks": title,
+        "count": len(outcomes),
+        "error over the mark": gmean(ratios),
+        "on the worst task": max(ratios),
+        "tasks above 1.15": sum(ratio > 1.15 for ratio in ratios),
+        "worst run over random": max(each.worst_run for each in outcomes),
     }
-
-
-def one_for_all(outcomes: list[Outcome]) -> list[Row]:
-    """Our defaults beside the three set-ups that do best when one must serve every task."""
-    ratios = pd.concat([each.rivals.clip(lower=FLOOR) / each.mark for each in outcomes], axis=1)
-    ratios.index = ratios.index.map(" with ".join)
-    ratios.loc["selsamp's defaults"] = [each.ratio for each in outcomes]
-    means = ratios.apply(gmean, axis=1)
-    shown = {"selsamp's defaults", *means.drop("selsamp's defaults").nsmallest(3).index}
-    return [
-        {"method": name, "error over the mark": value, "worst": ratios.loc[name].max()}
-        for name, value in means.sort_values().items()
-        if name in shown
-    ]
 
 
 def comparison(outcome: Outcome) -> Row:
-    return {
-        "task": outcome.name,
-        "inputs": outcome.dimensions,
-        "our error (%)": f"{mean(100 * outcome.final.error):.2f}",
-        "mark (%)": f"{100 * outcome.rivals.min():.2f}",
-        "ratio": f"{outcome.ratio:.2f}",
-        "labels to reach it": f"{outcome.labels_needed or 'over ' + str(outcome.budget)}",
-        "leading family": outcome.final[list(FAMILIES)].mean().idxmax(),
+    split, ours, best = outcome.split, outcome.final.error, outcome.rivals.min()
+    row: Row = {"task": outcome.name, "columns": split.X.shape[1]}
+    if split.rare is not None:
+        row |= {"share (%)": f"{100 * np.mean(split.labels == split.rare):.1f}"}
+        row |= {"unseen": outcome.name in UNSEEN, "our F1": f"{mean(1 - ours):.2f}"}
+        row |= {"best peer's F1": f"{1 - best:.2f}"}
+    else:
+        row |= {"our error (%)": f"{mean(100 * ours):.2f}", "mark (%)": f"{100 * best:.2f}"}
+        row |= {"ratio": f"{outcome.ratio:.2f}"}
+    if isinstance(split.X, np.ndarray):
+        row["labels to reach it"] = f"{outcome.labels_needed or f'over {split.budget}'}"
+    return row | {
+        "best peer": "{1}; {0}".format(*outcome.rivals.idxmin()),
+        "our leading family": outcome.final[list(FAMILIES)].mean().idxmax(),
     }
 
 
-def against_random(outcome: Outcome, random: pd.Series) -> Row:
+def against_random(outcome: Outcome) -> Row:
     return {
-        "table": outcome.name,
-        "labels": outcome.budget,
+        "task": outcome.name,
+        "labels": outcome.split.budget,
         "chosen (%)": f"{100 * outcome.final.error.mean():.2f}",
-        "random (%)": f"{100 * random.mean():.2f}",
-        "difference (points)": f"{mean(100 * (outcome.final.error - random)):.2f}",
+        "random (%)": f"{100 * outcome.random.mean():.2f}",
+        "worst run (%)": f"{100 * outcome.final.error.max():.2f}",
+        "worst over random": f"{outcome.worst_run:.2f}",
     }
-
-
-def best_peer(outcome: Outcome) -> Row:
-    best = outcome.rivals.idxmin()
-    return {
-        "task": outcome.name,
-        "best set-up": " with ".join(best),
-        "its error (%)": f"{mean(100 * outcome.peers.loc[best]):.2f}",
-    }
-
-
-def ablation(errors: pd.DataFrame) -> list[Row]:
-    """`errors` has a row for each variant and a column for each task."""
-    floored = errors.clip(lower=FLOOR)
-    table = (100 * errors).map("{:.2f}".format)
-    table["over defaults"] = gmean(floored / floored.loc["defaults"], axis=1)
-    return table.rename_axis("variant").reset_index().to_dict("records")
 
 
 def doubt(outcome: Outcome) -> Row:

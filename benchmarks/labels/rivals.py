@@ -95,14 +95,18 @@ def rivals(split: Split, features: dict[str, tuple[Any, Any]]) -> dict[str, Riva
         "SVC (C = 1)": Rival(SVC),
         "SVC (C = 10)": Rival(partial(SVC, C=10)),
         "SVC (C = 1000)": Rival(partial(SVC, C=1000)),
-        "quadratic SVC": Rival(partial(SVC, C=1e4, kernel="poly", degree=2, coef0=1, max_iter=10**5)),
+        "quadratic SVC": Rival(
+            partial(SVC, C=1e4, kernel="poly", degree=2, coef0=1, max_iter=10**5)
+        ),
         "random forest": Rival(RandomForestClassifier),
         "extra trees": Rival(ExtraTreesClassifier),
     }
     if "natural" in features:
         weighable |= {
             "logistic regression (C = 1), natural scale": Rival(logistic, "natural"),
-            "logistic regression (C = 30), natural scale": Rival(partial(logistic, C=30), "natural"),
+            "logistic regression (C = 30), natural scale": Rival(
+                partial(logistic, C=30), "natural"
+            ),
             "SVC (C = 10), natural scale": Rival(partial(SVC, C=10), "natural"),
         }
     found = weighable | {

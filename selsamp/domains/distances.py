@@ -1,9 +1,12 @@
 """Distances between points, whatever their units."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from sklearn.metrics import pairwise_distances_argmin_min
+from sklearn.utils.extmath import row_norms
 
-from selsamp.support.progress import chunked, progress
+from selsamp.support.progress import progress
+
+MANY_COLUMNS = 100
 
 
 class Ranks:
@@ -22,27 +25,40 @@ class Ranks:
 
 
 def farthest(
-    points: np.ndarray, known: np.ndarray, n: int, weights: np.ndarray | float = 1.0
+    points: np.ndarray, known: np.ndarray, n: int, *weights: np.ndarray | float
 ) -> list[int]:
     """Pick `n` of `points` one by one, by weight times distance to the nearest known or picked.
 
-    Distances are measured in standard deviations of `points`, so units do not matter.
+    The picks use each of `weights` in turn, counting from the known points, so that batches of one
+    take turns too.
     """
-    if not len(points):
-        return []
-    scale = spreads(points)
-    points, known = points / scale, known / scale
-    if len(known):
-        gap = gaps(points, known)
-    else:
-        gap = np.full(len(points), np.finfo(np.float32).max, dtype=float)
-    picked: list[int] = []
-    for _ in progress(range(min(n, len(points))), "choosing"):
-        scores = weights * gap
+    gap = gaps(points, known) if len(known) else np.full(len(points), 1e30)
+    squares, picked = row_norms(points, squared=True), []
+    for turn in progress(range(len(known), len(known) + min(n, len(points))), "choosing"):
+        scores = gap * (weights[turn % len(weights)] if weights else 1.0)
         scores[picked] = -np.inf
-        picked.append(int(scores.argmax()))
-        gap = np.minimum(gap, cdist(points[picked[-1:]], points)[0])
+        picked.append(best := int(scores.argmax()))
+        distance2 = squares - 2 * (points @ points[best]) + squares[best]
+        gap = np.minimum(gap, np.sqrt(distance2.clip(min=0)))
     return picked
+
+
+def standardised(points: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Both in standard deviations of `points` from their mean, so that units do not matter."""
+    centre, scale = points.mean(axis=0), spreads(points)
+    return (points - centre) / scale, (known - centre) / scale
+
+
+def evened(points: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Both by their ranks among `points`, so that neither units nor skew matter.
+
+    With many columns, the side of the median says as much and is far quicker to find.
+    """
+    if points.shape[1] > MANY_COLUMNS:
+        median = np.median(points[:256], axis=0)
+        return np.sign(points - median), np.sign(known - median)
+    ranks = Ranks(points)
+    return standardised(ranks(points), ranks(known))
 
 
 def spreads(points: np.ndarray) -> np.ndarray:
@@ -52,4 +68,5 @@ def spreads(points: np.ndarray) -> np.ndarray:
 
 def gaps(points: np.ndarray, known: np.ndarray) -> np.ndarray:
     """The distance from each point to the nearest of `known`, in bounded memory."""
-    return chunked(lambda part: cdist(part, known).min(axis=1), points, 2**22 // len(known) + 1)
+    centre = known.mean(axis=0)  # the distances come from products, which an offset would swamp
+    return pairwise_distances_argmin_min(points - centre, known - centre)[1]

@@ -1,7 +1,9 @@
 """The features of a pool's rows: from its own columns, or from given vectors."""
 
 import re
+import warnings
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,12 +12,13 @@ from scipy import sparse
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 
 from selsamp.domains.points import Encoder, as_table, fingerprints, numbers
 
 COMPONENTS = 256
 """Prose and sparse features are reduced to their leading directions, at most so many."""
+SHORT = 200  # characters
 ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uid|uuid|guid)|index|row|key|unnamed: 0)|.*[a-z]I[dD]")
 
 
@@ -61,10 +64,10 @@ def _is_table(points: Any) -> bool:
 class Reduction:
     """Sparse vectors along their leading directions."""
 
-    def __init__(self, sample: Any, components: int = COMPONENTS) -> None:
+    def __init__(self, sample: Any) -> None:
         self._axes = None
-        if sample.shape[1] > components:
-            svd = TruncatedSVD(min(components, sample.shape[0]), n_iter=2, random_state=0)
+        if sample.shape[1] > COMPONENTS:
+            svd = TruncatedSVD(min(COMPONENTS, sample.shape[0]), n_iter=2, random_state=0)
             self._axes = np.ascontiguousarray(svd.fit(sample).components_.T, dtype=np.float32)
 
     def __call__(self, vectors: Any) -> np.ndarray:
@@ -86,11 +89,10 @@ class TableEncoder(Encoder):
         from skrub import SquashingScaler, StringEncoder, TableVectorizer  # slow to import
 
         super().__init__(types, needed)
-        self._prose = {}
-        for name in (prose := [name for name in needed if _is_prose(sample[name])]):
-            words = TfidfVectorizer(sublinear_tf=True, min_df=1 + (len(sample) > 500))
-            counts = words.fit_transform(_text(sample[name]).fillna(""))
-            self._prose[name] = words, Reduction(counts, COMPONENTS // len(prose))
+        self._prose = prose = [name for name in needed if _is_prose(sample[name])]
+        if prose:
+            self._terms = _terms(text := _joined(sample[prose]))
+            self._reduce = Reduction(self._terms.fit_transform(text))
         self._others = [n for n in needed if n not in prose and sample[n].notna().any()]
         if not self._others and not prose:
             raise ValueError(f"The columns {needed} are empty, so there is nothing to learn from.")
@@ -107,12 +109,13 @@ class TableEncoder(Encoder):
                 self._scale.fit(encoded.to_numpy(dtype=float)[:, self._measured])
 
     def features(self, table: pd.DataFrame) -> np.ndarray:
-        parts = [
-            reduce(words.transform(_text(table[name]).fillna("")))
-            for name, (words, reduce) in self._prose.items()
-        ]
+        parts = []
+        if self._prose:
+            parts.append(self._reduce(self._terms.transform(_joined(table[self._prose]))))
         if self._others:
-            encoded = self._vectorizer.transform(self._cleaned(table)).to_numpy(dtype=float)
+            with warnings.catch_warnings():  # a new category is rightly none of the known ones
+                warnings.filterwarnings("ignore", "Found unknown categories")
+                encoded = self._vectorizer.transform(self._cleaned(table)).to_numpy(dtype=float)
             parts.append(encoded[:, ~self._measured])
             if self._measured.any():
                 parts.append(self._scale.transform(encoded[:, self._measured]))
@@ -122,6 +125,20 @@ class TableEncoder(Encoder):
         """Each column in the type that the pool has it in, under a name that skrub accepts."""
         columns = {f"c{j}": _cast(table[n], self.types[n]) for j, n in enumerate(self._others)}
         return pd.DataFrame({name: c.reset_index(drop=True) for name, c in columns.items()})
+
+
+def _joined(prose: pd.DataFrame) -> list[str]:
+    """Each row's prose as one text, so that a word counts alike in a title and in an abstract."""
+    columns = (_text(column).fillna("") for _, column in prose.items())
+    return [" ".join(parts) for parts in zip(*columns, strict=True)]
+
+
+def _terms(text: list[str]) -> Any:
+    """A TF-IDF of words. Short texts share few, so they add word pairs and runs of four letters."""
+    counts = partial(TfidfVectorizer, sublinear_tf=True, min_df=1 + (len(text) > 500))
+    if np.mean([len(each) for each in text]) > SHORT:
+        return counts()
+    return make_union(counts(ngram_range=(1, 2)), counts(analyzer="char_wb", ngram_range=(4, 4)))
 
 
 def _cast(column: pd.Series, kind: Any) -> pd.Series:

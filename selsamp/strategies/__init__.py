@@ -22,6 +22,7 @@ _NEEDS = {
     "Filter": ("in_doubt", *_SCORES),
     "Margin": _SCORES,
     "Diverse": ("doubt", "in_doubt", *_SCORES),
+    "Seek": ("predict_proba",),
     "ExpectedVariance": ("expected_variance",),
     "Boundary": ("predict_value",),
 }

@@ -11,7 +11,7 @@ from selsamp.learners.adapter import TooFewLabelsError
 from selsamp.learners.model import Model
 from selsamp.storage.study import Study
 from selsamp.strategies.base import Choice, Moment, Request, Strategy
-from selsamp.strategies.spread import Spread
+from selsamp.strategies.spread import explore
 from selsamp.support.seeds import generator
 
 
@@ -56,7 +56,7 @@ def choose(
         try:
             return (request := new_request()), strategy(request)
         except TooFewLabelsError as why:
-            return (request := new_request()), Spread(reason=f"exploring: {why}")(request)
+            return (request := new_request()), explore(request, str(why))
 
     careful = bool(len(moment.failed) and len(moment.examples.X))
     request, choice = attempt(careful)

@@ -6,7 +6,7 @@ import numpy as np
 
 from selsamp.learners.doubt import margin
 from selsamp.strategies.base import Choice, Request
-from selsamp.strategies.spread import Spread
+from selsamp.strategies.spread import explore
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Margin:
 
     def __call__(self, request: Request) -> Choice:
         if len(set(request.y.tolist())) < 2:
-            return Spread(reason="exploring: fewer than two classes are known")(request)
+            return explore(request)
         learner = request.learner
         points = request.draw(max(self.candidates, 20 * request.n))
         if not len(points):

@@ -3,9 +3,9 @@
 from functools import partial
 
 import numpy as np
+from scipy import sparse
 
 from selsamp.learners.compiling import jit
-from scipy import sparse
 
 FLOOR = 1e-100  # keeps every probability, and every product of two, a normal positive float
 

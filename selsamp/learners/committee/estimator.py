@@ -1,6 +1,6 @@
 """The committee as a scikit-learn classifier."""
 
-from collections import defaultdict
+import warnings
 from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Self
@@ -14,17 +14,27 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import nn
 
+from selsamp.learners.committee.examples import Examples
 from selsamp.learners.committee.family import Family
-from selsamp.learners.committee.kernels import KERNELS, Kernel
+from selsamp.learners.committee.kernels import KERNELS, Kernel, additive
+from selsamp.learners.committee.limits import (
+    FEW_COLUMNS,
+    SOME_CLASSES,
+    check_size,
+    class_by_class,
+    suits,
+)
 from selsamp.learners.committee.networks import Networks
 from selsamp.learners.committee.panel import Panel
 from selsamp.learners.committee.processes import Process
+from selsamp.learners.committee.rare import favour
+from selsamp.learners.committee.regression import Regression
 from selsamp.learners.committee.scaling import OnRanks, Scaling
 from selsamp.learners.committee.shapes import Shapes
-from selsamp.learners.committee.trees import Trees
+from selsamp.learners.committee.trees import Boosting, Forest
 from selsamp.support.progress import chunked
 
-FAMILIES = (*KERNELS, "shapes", "networks", "trees")
+FAMILIES = (*KERNELS, "shapes", "networks", "trees", "boosting")
 
 
 class SGCommittee(ClassifierMixin, BaseEstimator):
@@ -39,7 +49,9 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
     families
         Which take part. "linear", "quadratic", "smooth" and "rough" are Gaussian processes;
         "shapes" are unions of cells with flat or round faces; "networks" are each pushed towards
-        one class on background points, as in the SG-net; "trees" are extremely randomised trees.
+        one class on background points, as in the SG-net; "trees" are a forest of randomised trees;
+        "boosting" is gradient-boosted trees. A family sits out a problem with more columns or
+        classes than it can take in good time, unless it has `module` or no other would be left.
     module
         The network to copy, in place of two hidden layers of 32 units. It maps scaled inputs (n, d)
         to logits (n, classes), or to one logit for two classes. The copies draw fresh weights,
@@ -61,12 +73,13 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     classes_
-        The labels seen, sorted.
+        The labels seen, sorted. There may be up to 500, and up to 10,000 columns.
     weights_
         Each family's share of the vote, by name.
     """
 
     default_strategy = "diverse"
+    _examples: Examples | None
 
     def __init__(
         self,
@@ -96,8 +109,10 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
         """
         self._check_parameters()
         points, labels = validate_data(self, X, y, dtype=float)
-        check_classification_targets(labels)
-        classes, codes = np.unique(labels, return_inverse=True)
+        with warnings.catch_warnings(action="ignore"):  # it takes many classes for a regression
+            check_classification_targets(labels)
+        classes, which = np.unique(labels, return_inverse=True)
+        check_size(points.shape[1], len(classes))
         rng = np.random.default_rng(self.random_state)
         if background is None:
             sample = points
@@ -105,22 +120,24 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
         else:
             unlabelled = validate_data(self, background, dtype=float, reset=False)
             sample = np.vstack([unlabelled, points])
-        scaling = Scaling(sample)
 
-        examples = np.column_stack([points, codes])
-        known = self._known_rows(examples, classes, scaling)
-        if not known:
-            self.classes_, self._scaling, self._settings = classes, scaling, self.get_params()
-            self._panel = Panel(
-                [self._family(name, scaling(sample), rng) for name in self.families]
-            )
-        # New rows are shuffled, so that a table sorted by class still tests the families fairly.
-        order = known + rng.permutation(np.setdiff1d(np.arange(len(codes)), known)).tolist()
-        self._examples = examples[:0]  # an interrupted fit must not be carried on
+        last = self._examples if self._carries_on(sample, len(classes)) else None
+        self._examples = None  # an interrupted fit must not be carried on
+        examples = last and last.extended(points, which, rng)
+        if examples is None:
+            self._scaling, self._settings = Scaling(sample), self.get_params()
+            self._room = self._room_for(len(classes))
+            self._names, families = self._seat(self._scaling(sample), rng)
+            self._panel, examples = Panel(families), Examples.first(points, which, rng)
+        self.classes_, self._codes, self._favour = classes, examples.codes, np.ones(len(classes))
         if len(classes) > 1:
-            self._panel.learn(self._scaling(points[order]), codes[order], self._scaling(unlabelled))
-        self._examples = examples[order]
-        self.weights_ = dict(zip(self.families, self._panel.weights.tolist(), strict=True))
+            scaled = self._scaling(unlabelled)
+            self._panel.learn(self._scaling(examples.X), examples.y, scaled)
+            if background is not None and len(classes) == 2:
+                self._favour = favour(self._proba, scaled)
+        self._examples = examples
+        weights = zip(self._names, self._panel.weights.tolist(), strict=True)
+        self.weights_ = dict.fromkeys(self.families, 0.0) | dict(weights)
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
@@ -129,12 +146,19 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
         points = validate_data(self, X, dtype=float, reset=False)
         if len(self.classes_) == 1:
             return np.ones((len(points), 1))
-        return chunked(self._panel.predict_proba, self._scaling(points), 1024)
+        return chunked(lambda part: self._proba(self._scaling(part)), points, 1024)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The likeliest class."""
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likeliest]
+        """The likeliest class, except that a rare one of two is named where that raises its F1.
+
+        A class is rare if it seems to hold about 5% of the background or less. For the fewest
+        errors whatever their kind, take the largest of `predict_proba`.
+        """
+        return self.decide(self.predict_proba(X))
+
+    def decide(self, chances: np.ndarray) -> np.ndarray:
+        """The classes that `predict` gives to rows with these probabilities."""
+        return self.classes_[(chances * self._favour).argmax(axis=1)]
 
     def doubt(self, X: ArrayLike) -> np.ndarray:
         """One minus the lead of the likeliest class over the next; 1 while one class is known."""
@@ -145,37 +169,49 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
         """Where the likeliest class leads by less than 90% does over 10%."""
         return self.doubt(X) > 0.2
 
-    def _known_rows(self, examples: np.ndarray, classes: np.ndarray, scaling: Scaling) -> list[int]:
-        """Where the last fit's examples are in `examples`; none if this fit must start afresh."""
-        if not (
+    def _proba(self, scaled: np.ndarray) -> np.ndarray:
+        chances = self._panel.predict_proba(scaled)[:, self._codes]
+        return chances / chances.sum(axis=1, keepdims=True)
+
+    def _room_for(self, classes: int) -> int:
+        """The classes to build for. Many arrive one by one, and each would force a fresh start."""
+        exact = classes <= SOME_CLASSES or self.module is not None
+        return classes if exact else 2 ** (classes - 1).bit_length()
+
+    def _carries_on(self, sample: np.ndarray, classes: int) -> bool:
+        """Whether the families of the last fit suit this one."""
+        return (
             self.warm_start
-            and hasattr(self, "_examples")
+            and hasattr(self, "_scaling")
             and self._settings == self.get_params()
-            and self._examples.shape[1] == examples.shape[1]
-            and np.array_equal(classes, self.classes_)
-            and np.all(scaling.unit <= 4 * self._scaling.unit)
-        ):
-            return []
-        rows = defaultdict(list)
-        for row, example in enumerate(examples):
-            rows[example.tobytes()].append(row)
-        try:
-            return [rows[example.tobytes()].pop() for example in self._examples]
-        except IndexError:  # a label was changed or withdrawn
-            return []
+            and len(self._scaling.unit) == sample.shape[1]
+            and self._room == self._room_for(classes)
+            and self._scaling.suits(sample)
+        )
+
+    def _seat(self, sample: np.ndarray, rng: np.random.Generator) -> tuple[list[str], list[Family]]:
+        """The families that take part in a problem of this size, and their names."""
+        own = "networks" if self.module is not None else None
+        names = [n for n in self.families if n == own or suits(n, sample.shape[1], self._room)]
+        names = names or list(self.families)
+        return names, [self._family(name, sample, rng) for name in names]
 
     def _family(self, name: str, sample: np.ndarray, rng: np.random.Generator) -> Family:
-        d, classes = sample.shape[1], len(self.classes_)
+        d, classes = sample.shape[1], self._room
         rng = np.random.default_rng(rng.integers(2**63))
         if name == "shapes":
             return Shapes(d, classes, self.effort, rng)
-        if name == "trees":
-            return Trees(classes, self.effort, rng)
+        if name in ("trees", "boosting"):
+            return (Forest if name == "trees" else Boosting)(classes, self.effort, rng)
         if name == "networks":
             return Networks(
                 self.module, d, classes, self.n_networks, self.gamma, self.device, self.effort, rng
             )
-        process = Process(Kernel(name, d, self.device), classes, self.effort, rng)
+        kind = Process if class_by_class(d, classes) else Regression
+        kernel = Kernel(name, d, self.device)
+        # Picking the few inputs that matter out of dozens takes more steps.
+        searching = additive in kernel.terms and d > FEW_COLUMNS
+        process = kind(kernel, classes, self.effort * (1 + searching), rng)
         return OnRanks(process, sample) if name == "rough" else process
 
     def _check_parameters(self) -> None:

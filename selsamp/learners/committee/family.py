@@ -28,3 +28,8 @@ def join_problems(chances: np.ndarray) -> np.ndarray:
     chances = chances.clip(1e-9, 1 - 1e-9)
     odds = chances / (1 - chances)  # exactly one class is right
     return (odds / odds.sum(axis=0)).T
+
+
+def columns(X: np.ndarray) -> np.ndarray:
+    """The rows of `X` as columns in single precision, which is how compiled code takes them."""
+    return np.ascontiguousarray(X.T, dtype=np.float32)

@@ -71,6 +71,7 @@ def rough(pairs: Pairs, scale: Tensor) -> Tensor:
 
 
 STATIONARY = (additive, smooth, fine, rough)
+MOST_CURVES = 100  # with more inputs the additive term, of 16 features each, is too slow
 
 #: Each family's terms, and the prior's standard deviation for the log relevance of an input.
 KERNELS: dict[str, tuple[tuple[Term, ...], float]] = {
@@ -90,6 +91,8 @@ class Kernel:
 
     def __init__(self, name: str, dimensions: int, device: str):
         self.terms, spread = KERNELS[name]
+        if dimensions > MOST_CURVES:
+            self.terms = tuple(term for term in self.terms if term is not additive)
         self.sizes = [1, 1, len(self.terms), len(self.terms), dimensions]
         prior = torch.tensor([[-6, -1, 0, 0, 0], [4, 1.5, 3, 1.5, spread]], dtype=torch.float64)
         self.centre, self.width = prior.repeat_interleave(torch.tensor(self.sizes), 1).to(device)
@@ -103,6 +106,10 @@ class Kernel:
     def __call__(self, a: Tensor, b: Tensor) -> Tensor:
         """The covariance between the rows of `a` and of `b`, without noise."""
         return self._sum(lambda term: (a, b))
+
+    def noisy(self, points: Tensor) -> Tensor:
+        """The covariance of the rows of `points` among themselves, with noise."""
+        return self(points, points) + self.noise * torch.eye(len(points)).to(points)
 
     def variance(self, points: Tensor) -> Tensor:
         """Each row's covariance with itself. A stationary term gives all rows the same."""

@@ -9,7 +9,7 @@ FIRST_STAGE = 10
 GROWTH = 1.4  # the most by which the labels grow between two stages
 NEGLIGIBLE = 0.03  # a family with less weight is not consulted, and takes turns to be updated
 TURNS = 2  # such families updated in a stage
-TEMPER = 0.3  # below 1, since no family is exactly right and a blend of near rivals is safer
+TEMPER = 0.2  # below 1, since no family is exactly right and a blend of near rivals is safer
 
 
 def weigh(record: np.ndarray, vagueness: np.ndarray) -> np.ndarray:

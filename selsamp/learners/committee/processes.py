@@ -31,6 +31,27 @@ def match_sites(mean: Tensor, variance: Tensor, signs: Tensor) -> tuple[Tensor, 
     return precision, pull + precision * (mean + variance * pull)
 
 
+class Climb:
+    """Steps up the log posterior of a kernel's settings, by the sign of its gradient (Rprop)."""
+
+    def __init__(self, kernel: Kernel):
+        self.kernel = kernel
+        self.momentum = torch.zeros_like(kernel.centre)
+        self.stride = torch.full_like(kernel.centre, 0.3)
+
+    def __call__(self, prior: Tensor, slope: Tensor) -> None:
+        """Take one step, given the log evidence's `slope` in each entry of the matrix `prior`."""
+        kernel = self.kernel
+        (gradient,) = torch.autograd.grad(prior, kernel.settings, slope)
+        with torch.no_grad():
+            gradient -= (kernel.settings - kernel.centre) / kernel.width.clamp_min(1e-3) ** 2
+            direction = gradient.sign() * (kernel.width > 0)
+            agreed = direction * self.momentum
+            self.stride = (self.stride * torch.where(agreed < 0, 0.5, 1.3)).clamp(0.03, 0.4)
+            kernel.settings += self.stride * direction
+            self.momentum = direction
+
+
 class Process:
     """One kernel, shared by a process for each class against the rest; they train as a batch."""
 
@@ -40,8 +61,7 @@ class Process:
         self.steps = math.ceil(effort * STEPS / problems**0.5)
         self.sites = kernel.centre.new_empty(2, problems, 0)
         self.rows = np.arange(0)
-        self.momentum = torch.zeros_like(kernel.centre)
-        self.stride = torch.full_like(kernel.centre, 0.3)
+        self.climb = Climb(kernel)
 
     @torch.enable_grad()
     def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
@@ -50,15 +70,14 @@ class Process:
         signs = torch.as_tensor(one_against_rest(y, self.classes)).to(self.sites)
         self._choose_rows(points, signs)
         self.points, signs = points[self.rows], signs[:, self.rows]
-        identity = torch.eye(len(self.rows)).to(self.sites)
         for step in range(self.steps + 1):
-            prior = self.kernel(self.points, self.points) + self.kernel.noise * identity
+            prior = self.kernel.noisy(self.points)
             for _ in range(3 if step == 0 else 1):
                 self._condition(prior.detach())
                 self._refresh_sites(signs)
             self._condition(prior.detach())
             if step < self.steps:
-                self._climb(prior)
+                self.climb(prior, (self.weights.T @ self.weights - self.inverse.sum(0)) / 2)
 
     def _choose_rows(self, points: Tensor, signs: Tensor) -> None:
         """Give new rows vague sites. Of too many rows, draw a working set."""
@@ -94,19 +113,6 @@ class Process:
         mean = shift / precision - self.weights / diagonal
         self.left_out = signs * mean / variance.sqrt()
         self.sites = self.sites.lerp(torch.stack(match_sites(mean, variance, signs)), DAMPING)
-
-    def _climb(self, prior: Tensor) -> None:
-        """One step up the log posterior of the settings, by the sign of its gradient (Rprop)."""
-        kernel = self.kernel
-        slope = (self.weights.T @ self.weights - self.inverse.sum(0)) / 2
-        (gradient,) = torch.autograd.grad(prior, kernel.settings, slope)
-        with torch.no_grad():
-            gradient -= (kernel.settings - kernel.centre) / kernel.width.clamp_min(1e-3) ** 2
-            direction = gradient.sign() * (kernel.width > 0)
-            agreed = direction * self.momentum
-            self.stride = (self.stride * torch.where(agreed < 0, 0.5, 1.3)).clamp(0.03, 0.4)
-            kernel.settings += self.stride * direction
-            self.momentum = direction
 
     @torch.no_grad()
     def _scores(self, points: Tensor) -> Tensor:

@@ -5,19 +5,64 @@ import numpy as np
 from selsamp.domains.distances import Ranks
 from selsamp.learners.committee.family import Family
 
+WILD = 10  # a value is wild if it lies this many times further out than the values within it span
+MANY = 60  # beyond this many columns, those of like range are taken to share a unit
+ALIKE = 5  # such a column's range is within this factor of the median range
+
+
+def tame_range(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's least and greatest value, leaving out wild ones such as a code of -9999.
+
+    Only distinct values count, so a code is caught however common it is. A long tail is kept, and
+    so is a column of too few values to judge.
+    """
+    ordered = np.sort(sample.T, axis=1)
+    low, high, steps = ordered[:, 0].copy(), ordered[:, -1].copy(), np.diff(ordered, axis=1)
+    suspect = (steps.max(axis=1, initial=0) > (high - low) / 4) & ((steps > 0).sum(axis=1) > 4)
+    for j in np.flatnonzero(suspect):
+        values = np.unique(ordered[j])
+        quarter, gaps = len(values) // 4, np.diff(values)
+        above = gaps[-quarter:] > WILD * (values[-quarter - 1 : -1] - values[quarter])
+        below = gaps[:quarter] > WILD * (values[-quarter - 1] - values[1 : quarter + 1])
+        high[j] = values[-quarter - 1 : -1][above].min(initial=high[j])
+        low[j] = values[1 : quarter + 1][below].max(initial=low[j])
+    return low, high
+
 
 class Scaling:
-    """Maps a uniform column onto [-1, 1], and gives any other about the same spread."""
+    """Maps a uniform column onto [-1, 1], and gives any other about the same spread.
+
+    Indicators are not stretched for being rare. Nor are the weaker columns of a wide table of like
+    columns, such as pixels, word counts or an embedding.
+    """
 
     def __init__(self, sample: np.ndarray):
-        half_range = np.ptp(sample, axis=0) / 2
-        self.centre = sample.mean(axis=0)
+        low, high = tame_range(sample)
+        self.low = np.where(low > sample.min(axis=0), low, -np.inf)
+        self.high = np.where(high < sample.max(axis=0), high, np.inf)
+        sample = sample.clip(low, high)
+        self.centre, span, spread = sample.mean(axis=0), high - low, 2 * sample.std(axis=0)
         # The range of a bounded column is known far more exactly than its standard deviation.
-        self.unit = np.minimum(half_range, 2 * sample.std(axis=0))
+        indicator = ((sample == low) | (sample == high)).all(axis=0)
+        self.unit = np.where(indicator, span / 2, np.minimum(span / 2, spread))
+        if np.count_nonzero(span) > MANY:
+            usual = np.median(span[span > 0])
+            alike = (span < ALIKE * usual) & (span > usual / ALIKE)
+            self.unit[alike] = np.hypot.reduce(spread[alike]) / max(alike.sum(), 1) ** 0.5
+
+    def suits(self, sample: np.ndarray) -> bool:
+        """Whether this scaling will do for a later sample too, or its columns have grown too much.
+
+        A wide table's sparse columns come and go from one sample to the next, so 1 in 20 may.
+        """
+        some = sample[:: 1 + sample.size // 2**19]
+        return bool(np.mean(Scaling(some).unit > 4 * self.unit) < 0.05)
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
         """Scale the rows of `X`. Constant columns become 0, and wild values are clipped."""
-        return ((X - self.centre) / np.where(self.unit > 0, self.unit, np.inf)).clip(-50, 50)
+        scaled = X.clip(self.low, self.high) - self.centre
+        scaled /= np.where(self.unit > 0, self.unit, np.inf)
+        return scaled.clip(-50, 50, out=scaled)
 
 
 class OnRanks:
@@ -27,8 +72,8 @@ class OnRanks:
         self.family, self.ranks = family, Ranks(sample)
 
     def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
-        """Update the family on ranks."""
-        self.family.update(self.ranks(X), y, self.ranks(background))
+        """Update the family on ranks. It must have no use for the background."""
+        self.family.update(self.ranks(X), y, background[:0])
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """The family's probabilities."""

@@ -3,35 +3,65 @@
 import math
 
 import numpy as np
-from sklearn import config_context
-from sklearn.tree import ExtraTreeRegressor
+from scipy.special import softmax
 
-TREES = 64
+from selsamp.learners.committee.family import columns
+from selsamp.learners.committee.grove import add_tree, grow
+
+TREES = 100
+FOREST_TRIES = 3.0  # cuts tried for a split, over the root of the number of inputs
+BOOSTING_TRIES = 8.0
+RATE = 0.15
+DEPTH = 5
+RIDGE = 0.3
+SUBSAMPLE = 0.7
 
 
-class Trees:
-    """Extremely randomised trees, grown afresh at each update.
+class Forest:
+    """Randomised trees, each grown afresh at each update until its leaves are pure.
 
-    Regression on class indicators makes the same splits as Gini's index. The trees are used singly
-    because at these sizes a scikit-learn forest spends most of its time checking its input.
+    Regression on class indicators makes the same splits as Gini's index.
     """
 
     def __init__(self, classes: int, effort: float, rng: np.random.Generator):
-        self.classes = classes
-        state = np.random.RandomState(rng.integers(2**32))
-        self.trees = [
-            ExtraTreeRegressor(max_features="sqrt", random_state=state)
-            for _ in range(math.ceil(effort * TREES))
-        ]
+        self.classes, self.count, self.rng = classes, math.ceil(effort * TREES), rng
 
     def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
         """Grow the trees."""
-        points, indicators = np.asfortranarray(X, dtype=np.float32), np.eye(self.classes)[y]
-        with config_context(skip_parameter_validation=True):
-            for tree in self.trees:
-                tree.fit(points, indicators, check_input=False)
+        points, table = columns(X), columns(np.c_[np.eye(self.classes)[y], np.ones(len(y))])
+        tries = math.ceil(FOREST_TRIES * len(points) ** 0.5)
+        self.trees = [
+            grow(points, np.arange(len(y)), table, len(y), tries, 1e-6, self.rng)
+            for _ in range(self.count)
+        ]
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """The share of the trees that vote for each class."""
-        points = np.ascontiguousarray(X, dtype=np.float32)
-        return np.mean([tree.tree_.predict(points)[..., 0] for tree in self.trees], axis=0)
+        votes = self._sum(X)
+        return votes / votes.sum(axis=1, keepdims=True)
+
+    def _sum(self, X: np.ndarray) -> np.ndarray:
+        points, total = columns(X), np.zeros((len(X), self.classes))
+        for nodes, values in self.trees:
+            add_tree(nodes, values, points, total)
+        return total
+
+
+class Boosting(Forest):
+    """Shallow trees that choose their splits, each a Newton step on the log loss so far."""
+
+    def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
+        """Grow the trees."""
+        points, truth = columns(X), np.eye(self.classes)[y]
+        tries = math.ceil(BOOSTING_TRIES * len(points) ** 0.5)
+        scores, self.trees = np.zeros(truth.shape), []
+        for _ in range(self.count):
+            p = softmax(scores, axis=1)
+            table = columns(np.column_stack([RATE * (truth - p), (2 * p * (1 - p)).max(axis=1)]))
+            rows = self.rng.permutation(len(y))[: math.ceil(SUBSAMPLE * len(y))]
+            self.trees.append(grow(points, rows, table, DEPTH, tries, RIDGE, self.rng))
+            add_tree(*self.trees[-1], points, scores)
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        """The softmax of the summed trees."""
+        return softmax(self._sum(X), axis=1)

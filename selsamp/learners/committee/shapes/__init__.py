@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from selsamp.learners.committee.family import join_problems, one_against_rest
+from selsamp.learners.committee.family import columns, join_problems, one_against_rest
 from selsamp.learners.committee.shapes.geometry import Shape, chances, copy, empty_shape
 from selsamp.learners.committee.shapes.search import improve
 from selsamp.learners.committee.shapes.walk import walk
@@ -20,10 +20,6 @@ class _Search:
     shape: Shape
     side: int  # 1 if the shape holds the pluses, -1 if it holds the minuses
     score: float = 0.0
-
-
-def _columns(X: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(X.T, dtype=np.float32)
 
 
 class Shapes:
@@ -41,7 +37,7 @@ class Shapes:
 
     def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
         """Carry each search on, and draw new versions from the best."""
-        points = _columns(X)
+        points = columns(X)
         self.versions = []
         for searches, signs in zip(self.searches, one_against_rest(y, self.classes), strict=True):
             sided = {side: np.float32(side * signs) for side in (1, -1)}
@@ -72,7 +68,7 @@ class Shapes:
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """The mean over the versions."""
-        points = _columns(X)
+        points = columns(X)
         leanings = [
             sum(version.side * (chances(version.shape, points) - 0.5) for version in versions)
             for versions in self.versions

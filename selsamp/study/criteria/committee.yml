@@ -6,10 +6,12 @@
   format: ".2f"
   verdicts: [partly]
 - id: committee.beats_margin
-  claim: The committee errs less than the best of three models with margin sampling, on each task
+  claim: >-
+    The committee errs less than the best of three models, by margin or in diverse batches, on each
+    task
   paper: Not in the paper
   measure: >-
-    error of the committee over that of the best margin sampler in hindsight at 150 labels,
+    error of the committee over that of the best of the six rivals in hindsight at 150 labels,
     geometric mean, paired by seed
   criterion: {below: 1}
   format: ".2f"

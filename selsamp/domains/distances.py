@@ -7,6 +7,7 @@ from sklearn.utils.extmath import row_norms
 from selsamp.support.progress import progress
 
 MANY_COLUMNS = 100
+WILD = 10  # a value is wild if it lies this many times further out than the values within it span
 
 
 class Ranks:
@@ -33,7 +34,8 @@ def farthest(
     take turns too.
     """
     gap = gaps(points, known) if len(known) else np.full(len(points), 1e30)
-    squares, picked = row_norms(points, squared=True), []
+    squares = row_norms(points, squared=True)
+    picked: list[int] = []
     for turn in progress(range(len(known), len(known) + min(n, len(points))), "choosing"):
         scores = gap * (weights[turn % len(weights)] if weights else 1.0)
         scores[picked] = -np.inf
@@ -44,7 +46,10 @@ def farthest(
 
 
 def standardised(points: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Both in standard deviations of `points` from their mean, so that units do not matter."""
+    """Both in standard deviations of `points` from their mean, with wild values clipped."""
+    low, high = tame_range(points)
+    wild = (low > points.min(axis=0)) | (high < points.max(axis=0))
+    points, known = (np.where(wild, each.clip(low, high), each) for each in (points, known))
     centre, scale = points.mean(axis=0), spreads(points)
     return (points - centre) / scale, (known - centre) / scale
 
@@ -59,6 +64,25 @@ def evened(points: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarra
         return np.sign(points - median), np.sign(known - median)
     ranks = Ranks(points)
     return standardised(ranks(points), ranks(known))
+
+
+def tame_range(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's least and greatest value, leaving out wild ones such as a code of -9999.
+
+    Only distinct values count, so a code is caught however common it is. A long tail is kept, and
+    so is a column of too few values to judge.
+    """
+    ordered = np.sort(sample.T, axis=1)
+    low, high, steps = ordered[:, 0].copy(), ordered[:, -1].copy(), np.diff(ordered, axis=1)
+    suspect = (steps.max(axis=1, initial=0) > (high - low) / 4) & ((steps > 0).sum(axis=1) > 4)
+    for j in np.flatnonzero(suspect):
+        values = np.unique(ordered[j])
+        quarter, gaps = len(values) // 4, np.diff(values)
+        above = gaps[-quarter:] > WILD * (values[-quarter - 1 : -1] - values[quarter])
+        below = gaps[:quarter] > WILD * (values[-quarter - 1] - values[1 : quarter + 1])
+        high[j] = values[-quarter - 1 : -1][above].min(initial=high[j])
+        low[j] = values[1 : quarter + 1][below].max(initial=low[j])
+    return low, high
 
 
 def spreads(points: np.ndarray) -> np.ndarray:

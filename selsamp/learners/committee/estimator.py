@@ -131,8 +131,8 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
             self._panel, examples = Panel(families), Examples.first(points, which, rng)
         self.classes_, self._codes, self._favour = classes, examples.codes, np.ones(len(classes))
         if len(classes) > 1:
-            scaled = self._scaling(unlabelled)
-            self._panel.learn(self._scaling(examples.X), examples.y, scaled)
+            scaled, sound = self._scaling(unlabelled), self._scaling.sound(examples.X, examples.y)
+            self._panel.learn(self._scaling(examples.X[sound]), examples.y[sound], scaled)
             if background is not None and len(classes) == 2:
                 self._favour = favour(self._proba, scaled)
         self._examples = examples

@@ -39,7 +39,7 @@ class Regression:
             self.weights = inverse @ targets[:size]
             if size == TUNING_SET:
                 fit = self.weights @ self.weights.T
-                self.climb(prior, (fit - np.count_nonzero(self.shares) * inverse) / 2)
+                self.climb(prior, (fit - len(set(y[rows])) * inverse) / 2)
         left_out = self._indicators(targets - self.weights / inverse.diagonal()[:, None])
         fits = [(log_softmax(s * left_out, axis=1) * indicators).sum() for s in SHARPNESS]
         self.sharpness = SHARPNESS[np.argmax(fits)]

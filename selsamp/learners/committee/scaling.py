@@ -2,31 +2,12 @@
 
 import numpy as np
 
-from selsamp.domains.distances import Ranks
+from selsamp.domains.distances import Ranks, tame_range
 from selsamp.learners.committee.family import Family
 
-WILD = 10  # a value is wild if it lies this many times further out than the values within it span
+STRAY = 0.01  # wild values in less than this share of a column are taken for slips
 MANY = 60  # beyond this many columns, those of like range are taken to share a unit
 ALIKE = 5  # such a column's range is within this factor of the median range
-
-
-def tame_range(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each column's least and greatest value, leaving out wild ones such as a code of -9999.
-
-    Only distinct values count, so a code is caught however common it is. A long tail is kept, and
-    so is a column of too few values to judge.
-    """
-    ordered = np.sort(sample.T, axis=1)
-    low, high, steps = ordered[:, 0].copy(), ordered[:, -1].copy(), np.diff(ordered, axis=1)
-    suspect = (steps.max(axis=1, initial=0) > (high - low) / 4) & ((steps > 0).sum(axis=1) > 4)
-    for j in np.flatnonzero(suspect):
-        values = np.unique(ordered[j])
-        quarter, gaps = len(values) // 4, np.diff(values)
-        above = gaps[-quarter:] > WILD * (values[-quarter - 1 : -1] - values[quarter])
-        below = gaps[:quarter] > WILD * (values[-quarter - 1] - values[1 : quarter + 1])
-        high[j] = values[-quarter - 1 : -1][above].min(initial=high[j])
-        low[j] = values[1 : quarter + 1][below].max(initial=low[j])
-    return low, high
 
 
 class Scaling:
@@ -40,6 +21,7 @@ class Scaling:
         low, high = tame_range(sample)
         self.low = np.where(low > sample.min(axis=0), low, -np.inf)
         self.high = np.where(high < sample.max(axis=0), high, np.inf)
+        self.slips = ((sample < low) | (sample > high)).mean(axis=0) < STRAY
         sample = sample.clip(low, high)
         self.centre, span, spread = sample.mean(axis=0), high - low, 2 * sample.std(axis=0)
         # The range of a bounded column is known far more exactly than its standard deviation.
@@ -49,6 +31,16 @@ class Scaling:
             usual = np.median(span[span > 0])
             alike = (span < ALIKE * usual) & (span > usual / ALIKE)
             self.unit[alike] = np.hypot.reduce(spread[alike]) / max(alike.sum(), 1) ** 0.5
+
+    def sound(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Which examples to learn from: those with no stray wild value to belie their label.
+
+        The others count until their class has a sound example, since being wild may be its mark.
+        """
+        sound = ~(((self.low > X) | (self.high < X)) & self.slips).any(axis=1)
+        first = np.full(y.max() + 1, len(y))
+        np.minimum.at(first, y[sound], np.flatnonzero(sound))
+        return sound | (np.arange(len(y)) < first[y])
 
     def suits(self, sample: np.ndarray) -> bool:
         """Whether this scaling will do for a later sample too, or its columns have grown too much.

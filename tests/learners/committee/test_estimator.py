@@ -165,3 +165,23 @@ def test_own_module_is_used_and_left_alone(outputs):
 def test_bad_settings_are_explained(settings, message):
     with pytest.raises((ValueError, TypeError), match=message):
         quick(**settings).fit(X[:9], np.arange(9) % 3)
+
+
+def test_a_new_class_among_many_carries_on_although_it_renumbers_the_rest():
+    def bands(points):
+        return np.digitize(points[:, 0], np.linspace(-1, 1, 14))
+
+    early = TEST[:300][bands(TEST[:300]) != 3]
+    committee = quick().fit(early, np.unique(bands(early), return_inverse=True)[1], TEST)
+    panel, both = committee._panel, np.vstack([TEST[300:500], early])
+    committee.fit(both, bands(both) - 1, TEST)
+    assert committee._panel is panel
+    assert error(committee, lambda points: bands(points) - 1) < 0.1
+    assert np.mean(committee.predict(TEST[bands(TEST) == 3]) == 2) > 0.7
+
+
+def test_a_slow_family_sits_out_unless_it_was_asked_for_alone_or_has_a_module():
+    labels = np.arange(len(X)) % 12
+    assert quick().fit(X, labels)._names == [*FAMILIES[:4], "trees", "boosting"]
+    assert quick(["networks"]).fit(X, labels).weights_ == {"networks": 1}
+    assert "networks" in quick(module=nn.Linear(2, 12)).fit(X, labels)._names

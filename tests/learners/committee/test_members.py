@@ -3,15 +3,24 @@
 import numpy as np
 import pytest
 import torch
-from scipy import integrate, stats
+from scipy import integrate, special, stats
 from sklearn.gaussian_process.kernels import RBF, Matern
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics import f1_score
+from sklearn.tree import DecisionTreeRegressor
 from torch import nn
 
-from selsamp.learners.committee import kernels, processes
+from selsamp.domains.distances import tame_range
+from selsamp.learners.committee import grove, kernels, processes
+from selsamp.learners.committee.family import columns
 from selsamp.learners.committee.networks import Networks
 from selsamp.learners.committee.panel import weigh
+from selsamp.learners.committee.rare import favour
+from selsamp.learners.committee.regression import Regression
+from selsamp.learners.committee.scaling import Scaling
 from selsamp.learners.committee.shapes import Shapes, geometry
 from selsamp.learners.committee.stacks import Perceptrons
+from selsamp.learners.committee.trees import Boosting, Forest
 
 POINTS = np.random.default_rng(0).uniform(-1, 1, (2000, 2))
 
@@ -138,3 +147,63 @@ def test_weights_favour_recent_success_then_sharpness():
     late, early = np.repeat([0.3, 0.9], 20), np.repeat([0.9, 0.3], 20)
     assert weigh(np.array([late, early]), np.array([0.1, 0.1]))[0] > 0.9
     assert weigh(np.array([late, late]), np.array([0.3, 0.0]))[1] > 0.9
+
+
+def test_with_enough_tries_a_tree_equals_scikit_learns():
+    X, targets = POINTS[:40], np.column_stack([np.sin(3 * POINTS[:40, 0]), POINTS[:40, 1] ** 2])
+    table, ours = columns(np.c_[targets, np.ones(40)]), np.zeros((40, 2))
+    tree = grove.grow(columns(X), np.arange(40), table, 2, 5000, 1e-6, generator())
+    grove.add_tree(*tree, columns(X), ours)
+    theirs = DecisionTreeRegressor(max_depth=2).fit(X, targets).predict(X)
+    assert ours == pytest.approx(theirs, abs=1e-4)
+
+
+@pytest.mark.parametrize(("kind", "most"), [(Forest, 0.15), (Boosting, 0.06)])
+def test_trees_find_two_columns_among_two_hundred(kind, most):
+    X = generator().uniform(-1, 1, (1200, 200))
+    y = ((X[:, 7] > -0.3) & (X[:, 90] < 0.4)).astype(int)
+    trees = kind(2, 1, generator())
+    trees.update(X[:200], y[:200], X)
+    assert np.mean(trees.predict_proba(X[200:]).argmax(axis=1) != y[200:]) < most
+
+
+def test_regression_is_kernel_ridge_on_indicators_and_ignores_absent_classes():
+    X, test = POINTS[:60], POINTS[60:200]
+    y = np.digitize(X[:, 0] + X[:, 1] ** 2, [-0.3, 0.3, 0.9])
+    member = Regression(kernels.Kernel("rough", 2, "cpu"), 6, 1, generator())
+    member.update(X, y, X)
+    gram, cross = (member.kernel(torch.tensor(a), torch.tensor(X)).detach() for a in (X, test))
+    shares = np.bincount(y) / len(y)
+    ridge = KernelRidge(member.kernel.noise.item(), kernel="precomputed")
+    scores = shares + ridge.fit(gram.numpy(), np.eye(4)[y] - shares).predict(cross.numpy())
+    chances = member.predict_proba(test)
+    assert chances[:, :4] == pytest.approx(special.softmax(member.sharpness * scores, axis=1))
+    assert not chances[:, 4:].any()
+
+
+def test_codes_are_wild_however_common_but_tails_and_indicators_are_not():
+    normal, tail = generator().normal(size=2000), generator().lognormal(0, 1.5, 2000)
+    coded = np.select([POINTS[:, 0] > 0.2, POINTS[:, 0] < -0.99], [-9999, 1e9], normal)
+    low, high = tame_range(np.column_stack([coded, tail, POINTS[:, 0] > 0.99]))
+    sound = coded[np.abs(coded) < 100]
+    assert low.tolist() == [sound.min(), tail.min(), 0]
+    assert high.tolist() == [sound.max(), tail.max(), 1]
+
+
+def test_only_a_wide_table_of_like_columns_keeps_their_proportions():
+    X = generator().normal(size=(500, 80)) * np.r_[np.linspace(1, 3, 79), 1e6]
+    spreads = Scaling(X)(X).std(axis=0)
+    assert spreads[78] / spreads[0] == pytest.approx(3, rel=0.15)
+    assert spreads[79] == pytest.approx(0.5)
+    assert Scaling(X[:, ::4])(X[:, ::4]).std(axis=0) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+def test_a_rare_class_is_named_where_that_raises_its_f1(rare):
+    chance = special.expit(generator().normal(-4.5, 1.5, 50_000))
+    truth = np.random.default_rng(2).random(len(chance)) < chance
+    chances = np.column_stack([chance, 1 - chance] if rare == 0 else [1 - chance, chance])
+    named = (chances * favour(lambda rows: rows, chances)).argmax(axis=1) == rare
+    best = max(f1_score(truth, chance > cut) for cut in np.arange(0.05, 0.55, 0.05))
+    assert f1_score(truth, named) > 0.95 * best > 2 * f1_score(truth, chance > 0.5)
+    assert favour(lambda rows: rows, np.tile([0.9, 0.1], (500, 1))).tolist() == [1, 1]

@@ -7,10 +7,11 @@ slow to copy. Points come one a column, in single precision.
 import numpy as np
 from numpy.random import Generator
 
-from selsamp.learners.committee.shapes.geometry import compiled
+from selsamp.learners.committee.shapes.geometry import FAR, compiled
 from selsamp.learners.committee.shapes.walk import pick
 
-INPUT, CUT, LEFT = range(3)  # the columns of a node; a leaf has LEFT = 0, and right is left + 1
+INPUT, CUT, LEFT = range(3)  # the columns of a node; right is left + 1, and a leaf leads to itself
+ABREAST = 16  # points that descend together, which spares the processor its guesses at branches
 
 
 @compiled
@@ -79,7 +80,7 @@ def grow(
         own, present, weight = np.empty((len(table), end - start), np.float32), 0, ridge
         for i in range(start, end):
             weight += table[-1, rows[i]]
-        mixed = False
+        nodes[node, CUT], nodes[node, LEFT], mixed = FAR, node, False
         for k in range(len(table)):  # outputs that are all zero here are left out of the search
             used = False
             for i in range(start, end):
@@ -108,10 +109,17 @@ def grow(
 @compiled
 def add_tree(nodes: np.ndarray, values: np.ndarray, points: np.ndarray, out: np.ndarray) -> None:
     """Add each point's value in one tree to `out`, shape (n, outputs)."""
-    for i in range(len(out)):
-        node = 0
-        while nodes[node, LEFT]:
-            right = points[int(nodes[node, INPUT]), i] >= nodes[node, CUT]
-            node = int(nodes[node, LEFT]) + right
-        for k in range(out.shape[1]):
-            out[i, k] += values[node, k]
+    inputs, lefts = nodes[:, INPUT].astype(np.uint32), nodes[:, LEFT].astype(np.uint32)
+    at = np.empty(ABREAST, np.uint32)
+    for start in range(0, len(out), ABREAST):
+        count, moving = min(ABREAST, len(out) - start), True
+        at[:] = 0
+        while moving:
+            moving = False
+            for i in range(count):
+                node = at[i]
+                at[i] = lefts[node] + (points[inputs[node], start + i] >= nodes[node, CUT])
+                moving |= at[i] != node
+        for i in range(count):
+            for k in range(out.shape[1]):
+                out[start + i, k] += values[at[i], k]

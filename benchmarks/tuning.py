@@ -1,7 +1,8 @@
 """What each part of the default learner is worth, and each constant that tuning chose.
 
-Every variant differs from the defaults in one thing. It runs on the tuning tasks alone, under other
-seeds than the label benchmark's, and at 100 labels, where few errors have reached the floor.
+Every variant differs in one thing from a committee of all the families. It runs on the tuning tasks
+alone, under other seeds than the label benchmark's, and at 100 labels, where few errors have
+reached the floor.
 """
 
 from contextlib import nullcontext
@@ -20,12 +21,12 @@ from selsamp.study.intervals import ratio
 from selsamp.support.progress import progress
 
 BUDGET = 100
-SEEDS = [200, 201]
+SEEDS = [200]
 TEST_POINTS = 4000
 
 #: The sampler's arguments for each variant.
 PARTS = {
-    "defaults": {},
+    "all": {},
     **{
         f"no {family}": {"learner": SGCommittee([name for name in FAMILIES if name != family])}
         for family in FAMILIES
@@ -42,6 +43,7 @@ CONSTANTS = {
 
 @ours.kept
 def _loss(split: Split, seed: int, settings: dict, constant: tuple[str, float] | None) -> float:
+    settings = {"learner": SGCommittee(FAMILIES)} | settings
     with patch(*constant) if constant else nullcontext():
         return max(ours.final_loss(split, seed, BUDGET, **settings), FLOOR)
 
@@ -66,7 +68,7 @@ def measure(data: Path | None = None) -> dict[str, list[dict]]:
         ).T
         by_task = losses.groupby(level=0).mean()
         for name, row in rows.items():
-            harm = by_task[name] / by_task["defaults"]
-            row[f"{len(tasks)} {group}"] = f"{ratio(losses[name], losses['defaults']):.2f}"
+            harm = by_task[name] / by_task["all"]
+            row[f"{len(tasks)} {group}"] = f"{ratio(losses[name], losses['all']):.2f}"
             row[f"worst of the {group}"] = f"{harm.max():.2f} ({harm.idxmax()})"
     return {"variants": list(rows.values())}

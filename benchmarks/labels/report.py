@@ -9,7 +9,7 @@ from scipy.stats import gmean, spearmanr
 
 from benchmarks.labels.tables import UNSEEN
 from benchmarks.labels.tasks import FLOOR, Split
-from selsamp.learners.committee.estimator import FAMILIES
+from selsamp.learners.committee.estimator import USUAL
 from selsamp.study.intervals import mean
 
 Row = dict[str, Any]
@@ -89,7 +89,7 @@ def comparison(outcome: Outcome) -> Row:
         row["labels to reach it"] = f"{outcome.labels_needed or f'over {split.budget}'}"
     return row | {
         "best peer": "{1}; {0}".format(*outcome.rivals.idxmin()),
-        "our leading family": outcome.final[list(FAMILIES)].mean().idxmax(),
+        "our leading family": outcome.final[list(USUAL)].mean().idxmax(),
     }
 
 

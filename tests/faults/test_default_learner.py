@@ -84,7 +84,6 @@ def test_many_classes_are_quick_and_small(classes, labels):
     rng = np.random.default_rng(0)
     y = rng.integers(classes, size=3000)
     X = 2 * rng.normal(size=(classes, 20))[y] + rng.normal(size=(3000, 20))
-    SGCommittee(["trees"]).fit(X[:20], y[:20])  # compiles
     with threadpool_limits(1):
         start = process_time()
         committee = SGCommittee(random_state=0).fit(X[:labels], y[:labels], X)

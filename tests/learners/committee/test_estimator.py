@@ -182,6 +182,6 @@ def test_a_new_class_among_many_carries_on_although_it_renumbers_the_rest():
 
 def test_a_slow_family_sits_out_unless_it_was_asked_for_alone_or_has_a_module():
     labels = np.arange(len(X)) % 12
-    assert quick().fit(X, labels)._names == [*FAMILIES[:4], "trees", "boosting"]
+    assert quick().fit(X, labels)._names == [*FAMILIES[:4], "boosting", "trees"]
     assert quick(["networks"]).fit(X, labels).weights_ == {"networks": 1}
     assert "networks" in quick(module=nn.Linear(2, 12)).fit(X, labels)._names

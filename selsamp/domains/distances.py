@@ -33,6 +33,8 @@ def farthest(
     The picks use each of `weights` in turn, counting from the known points, so that batches of one
     take turns too.
     """
+    if not len(points):
+        return []
     gap = gaps(points, known) if len(known) else np.full(len(points), 1e30)
     squares = row_norms(points, squared=True)
     picked: list[int] = []
@@ -47,6 +49,8 @@ def farthest(
 
 def standardised(points: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Both in standard deviations of `points` from their mean, with wild values clipped."""
+    if not len(points):
+        return points, known
     low, high = tame_range(points)
     wild = (low > points.min(axis=0)) | (high < points.max(axis=0))
     points, known = (np.where(wild, each.clip(low, high), each) for each in (points, known))

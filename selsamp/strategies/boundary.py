@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from selsamp.domains import Box
-from selsamp.domains.distances import farthest
+from selsamp.domains.distances import farthest, standardised
 from selsamp.domains.tails import LIKELY, POSSIBLE, Tails
 from selsamp.learners.margins.band import Band
 from selsamp.strategies.base import Choice, Request
@@ -71,7 +71,7 @@ class Boundary:
 
         known = np.vstack([request.X, request.pending, points[picks]])
         left = np.delete(np.arange(len(points)), picks)
-        gaps = left[farthest(points[left], known, n - len(picks), appeal[left])]
+        gaps = left[farthest(*standardised(points[left], known), n - len(picks), appeal[left])]
         return Choice(picks + gaps.tolist())
 
 

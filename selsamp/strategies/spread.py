@@ -57,4 +57,4 @@ def _offered(request: Request, candidates: int) -> tuple[np.ndarray, np.ndarray]
     points = request.draw(max(candidates, 10 * request.n))
     check_batch(min(request.n, len(points)))
     known = np.vstack([request.X, request.pending])
-    return standardised(points, known) if len(points) else (points, known[:0])
+    return standardised(points, known)

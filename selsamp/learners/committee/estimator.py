@@ -50,9 +50,9 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
     families
         Which take part. "linear", "quadratic", "smooth" and "rough" are Gaussian processes;
         "shapes" are unions of cells with flat or round faces; "networks" are each pushed towards
-        one class on background points, as in the SG-net; "boosting" is gradient-boosted trees. "trees", a
-        forest, adds nothing to these and takes part only if listed. A family sits out a problem
-        too large for it, unless it has `module` or no other would be left.
+        one class on background points, as in the SG-net; "boosting" is gradient-boosted trees.
+        "trees", a forest, adds nothing to these and takes part only if listed. A family sits out a
+        problem too large for it, unless it has `module` or no other would be left.
     module
         The network to copy, in place of two hidden layers of 32 units. It maps scaled inputs (n, d)
         to logits (n, classes), or to one logit for two classes. The copies draw fresh weights,

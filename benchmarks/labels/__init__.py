@@ -1,4 +1,4 @@
-"""Labels spent against error reached, beside scikit-activeml.
+"""Labels spent against error reached, beside the best of many peers.
 
 The peers' errors are cached beside this file, and a run fills in whatever is missing.
 """
@@ -7,52 +7,50 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.labels import concepts, ours, peers, report
-from benchmarks.labels.tasks import SEEDS, concept_tasks, table_tasks, tables_set_aside
+from benchmarks.labels import activeml, concepts, ours, peers, report, seeking
+from benchmarks.labels.tables import UNSEEN
+from benchmarks.labels.tasks import LARGE, SEEDS, Task, concept_tasks, table_tasks
 from selsamp.support.progress import progress
 
-ABLATED = ["triangles", "power grid", "threshold", "wave", "Friedman's surface", "spambase"]
-ABLATION_SEEDS = SEEDS[:3]
+CONCEPTS = concepts.REPORTED | concepts.SET_ASIDE
+
+
+def _outcome(name: str, task: Task) -> report.Outcome:
+    rivals = [peers.errors(name, task)]
+    if name in CONCEPTS or name in activeml.TABLES:
+        rivals.append(activeml.errors(name, task))
+    splits = {seed: task(seed) for seed in SEEDS}
+    return report.Outcome(
+        name,
+        splits[0],
+        pd.concat(ours.run(split, seed) for seed, split in splits.items()),
+        pd.Series({seed: ours.at_random(split, seed) for seed, split in splits.items()}),
+        pd.concat(rivals),
+    )
+
+
+def _group(outcome: report.Outcome) -> str:
+    if outcome.name in CONCEPTS:
+        return "concepts"
+    if outcome.split.rare is not None:
+        return "rare"
+    if len(outcome.split.labels) < LARGE:
+        return "small"
+    return "unseen" if outcome.name in UNSEEN else "tables"
 
 
 def measure(data: Path | None = None) -> dict[str, list[dict]]:
-    groups = {
-        "concepts": concept_tasks(concepts.REPORTED),
-        "aside": concept_tasks(concepts.SET_ASIDE),
-        "tables": table_tasks(data),
-        "unseen": tables_set_aside(),
-    }
-    tasks = {name: task for group in groups.values() for name, task in group.items()}
-    outcomes = {
-        name: report.Outcome(
-            name,
-            task(0).X.shape[1],
-            pd.concat(ours.run(task(seed), seed, curve=True) for seed in SEEDS),
-            peers.errors(name, task),
-        )
-        for name, task in progress(tasks.items(), "tasks")
-    }
-    grouped = {group: [outcomes[name] for name in names] for group, names in groups.items()}
-
-    def finals(name: str, variant: str, seeds: range) -> pd.Series:
-        if variant == "defaults":
-            return outcomes[name].final.error[seeds]
-        runs = pd.concat(ours.run(tasks[name](seed), seed, variant) for seed in seeds)
-        return runs.set_index("seed").error
-
-    ablation = {
-        name: {variant: finals(name, variant, ABLATION_SEEDS).mean() for variant in ours.VARIANTS}
-        for name in progress([name for name in ABLATED if name in tasks], "ablation")
-    }
+    tasks = table_tasks(data) | concept_tasks(CONCEPTS)
+    outcomes = [_outcome(name, task) for name, task in progress(tasks.items(), "tasks")]
+    groups = {group: [o for o in outcomes if _group(o) == group] for group in report.GROUPS}
+    large = groups["unseen"] + groups["tables"]
     return {
-        "summary": [report.summary(group, members) for group, members in grouped.items()],
-        **{group: list(map(report.comparison, members)) for group, members in grouped.items()},
-        "single": report.one_for_all(grouped["tables"] + grouped["unseen"]),
-        "random": [
-            report.against_random(outcome, finals(outcome.name, "random sampling", SEEDS))
-            for outcome in grouped["tables"] + grouped["unseen"]
+        "summary": [
+            report.summary("All large tables", large),
+            *(report.summary(report.GROUPS[group], members) for group, members in groups.items()),
         ],
-        "peers": list(map(report.best_peer, outcomes.values())),
-        "ablation": report.ablation(pd.DataFrame(ablation)),
-        "doubt": list(map(report.doubt, outcomes.values())),
+        **{group: list(map(report.comparison, members)) for group, members in groups.items()},
+        "seeking": [seeking.row(each.name, tasks[each.name]) for each in groups["rare"]],
+        "random": list(map(report.against_random, outcomes)),
+        "doubt": list(map(report.doubt, groups["concepts"])),
     }

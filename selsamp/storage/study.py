@@ -10,8 +10,9 @@ from typing import Any
 
 import pandas as pd
 
-from selsamp.domains.base import NO_ROW, Domain, MismatchError, Points
+from selsamp.domains.base import NO_ROW, Domain, Points
 from selsamp.storage.journal import Event, Journal, JournalError
+from selsamp.storage.replay import last_setup, replay
 from selsamp.storage.state import State
 from selsamp.support.cells import as_answer, plain
 from selsamp.support.interrupts import uninterrupted
@@ -42,15 +43,10 @@ class Study:
         self._setup: list[Event] = []
         if path is not None:
             self.journal = Journal(path, {"study": secrets.token_hex(6), **self._description()})
-            self.name = self.journal.header["study"]
-            try:
-                self._replay(self.journal, settings)
-            except MismatchError as error:
-                raise ValueError(
-                    f"The journal {self.journal.path} is from another domain or task: {error}. "
-                    "Open it as it was started, or start a new journal and bring the labels over "
-                    "with add."
-                ) from None
+            self.name, recorded = self.journal.header["study"], last_setup(self.journal)
+            self.state = replay(self.journal, domain, settings)
+            if recorded != self._description():
+                self._setup = [dict(event="setup", **self._description())]
 
     @property
     def task(self) -> Task:
@@ -183,51 +179,3 @@ class Study:
 
     def _description(self) -> Event:
         return {"domain": self.domain.describe(), "task": self.task.describe()}
-
-    def _replay(self, journal: Journal, settings: dict[str, Any]) -> None:
-        setups = [journal.header, *(e for e in journal.events if e.get("event") == "setup")]
-        recorded = {key: setups[-1][key] for key in ("domain", "task")}
-        self.domain.check(recorded["domain"])
-        if settings.get("classes") is None and settings.get("threshold") is None:
-            inherited = recorded["task"].keys() & {"threshold", "classes"}
-            if "threshold" in inherited or (inherited and not settings.get("values")):
-                self.state = State(make_task(**recorded["task"]), self.domain.width)
-        names = {str(name): name for name in self.domain.columns}
-        columns, asked, found = journal.header["domain"]["columns"], 0, 0
-        for number, event in enumerate(journal.events, start=2):
-            try:
-                points = None
-                if event["event"] == "setup":
-                    columns = event["domain"]["columns"]
-                elif "points" in event:
-                    table = pd.DataFrame(
-                        event["points"], columns=[names.get(c, c) for c in columns], dtype=object
-                    )
-                    points = self.domain.restore(table, event["ids"], event["rows"])
-                    asked += sum(row != NO_ROW for row in event["rows"])
-                    found += sum(row != NO_ROW for row in points.rows)
-                self.state.apply(event, points)
-            except MismatchError:
-                raise
-            except (LookupError, TypeError, ValueError) as error:
-                raise ValueError(
-                    f"Line {number} of the journal {journal.path} is damaged, or does not fit this "
-                    f"domain ({error}). Mend it, or restore the file from a copy."
-                ) from error
-        journal.events = []
-        if asked and not found:
-            raise MismatchError("none of the ids that it asked about is in this pool")
-        if recorded != self._description():
-            self._setup = [dict(event="setup", **self._description())]
-        if recorded["task"] != self.task.describe():
-            self._check_answers(make_task(**recorded["task"]))
-
-    def _check_answers(self, earlier: Task) -> None:
-        """Refuse a new task under which an answer would stop being a label."""
-        for query in self.state.queries:
-            if query.answer is not None and query.label is None:
-                (label,) = earlier.read([query.answer], "oracle", Counter())
-                if not isinstance(label, ValueError):
-                    raise MismatchError(
-                        f"its label for {query.id!r} would be lost. {query.error[:-1]}"
-                    )

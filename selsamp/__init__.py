@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from selsamp.learners.sgnet import SGNetwork
     from selsamp.sampler import SelectiveSampler
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Box",
     "Distribution",

@@ -30,7 +30,9 @@ def attempt(oracle: Oracle, point: pd.Series) -> Outcome:
     try:
         answer = as_answer(oracle(point))
     except (Exception, SystemExit) as error:
-        return Outcome(error=f"{type(error).__name__}: {error}", trace=traceback.format_exc())
+        # A file name that is not UTF-8 leaves characters that could be neither saved nor shown.
+        text = f"{type(error).__name__}: {error}".encode(errors="backslashreplace").decode()
+        return Outcome(error=text, trace=traceback.format_exc())
     return Outcome(answer, programs_in=None if _use_by_programs() == before else process_group())
 
 

@@ -136,7 +136,7 @@ class Journal:
 
 
 def _line(event: Event) -> bytes:
-    # A file name that is not UTF-8 leaves lone surrogates in text; escaped, they are valid JSON.
+    # Text may hold lone surrogates; escaped, they are valid JSON.
     return (json.dumps(event, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
 
 

@@ -22,9 +22,8 @@ def replay(journal: Journal, domain: Domain, settings: dict[str, Any]) -> State:
     recorded = last_setup(journal)
     earlier = recorded["task"]
     unset = settings["classes"] is None and settings["threshold"] is None
-    inherits = unset and (
-        "threshold" in earlier or ("classes" in earlier and not settings["values"])
-    )
+    declared = "classes" in earlier and not settings["values"]
+    inherits = unset and (declared or "threshold" in earlier)
     state = State(make_task(**earlier if inherits else settings), domain.width)
     try:
         domain.check(recorded["domain"])

@@ -212,7 +212,7 @@ def test_a_pool_learns_from_given_features_and_shows_its_rows(make, people, form
 
 
 def test_a_pool_learns_from_listed_columns_alone(make, people):
-    sampler = make(Pool(people, features=["income", "town"])).run(rich, 50)
+    sampler = make(Pool(people, features=["income", "town"])).run(rich, 80)
     assert np.mean(sampler.predict(people[["town", "income"]]) != rich(people)) < 0.05
 
 

@@ -167,10 +167,10 @@ def test_no_call_starts_while_the_journal_cannot_be_written(make, oracle, path):
 
 
 def test_a_message_with_an_undecodable_file_name_is_recorded(make, oracle, path):
-    oracle.raises[2] = OSError(message := os.fsdecode(b"no file caf\xe9"))
+    oracle.raises[2] = OSError(os.fsdecode(b"no file caf\xe9"))
     with pytest.warns(UserWarning, match="failed"):
         make(journal=path).run(oracle, 5)
-    assert make(journal=path).queries["error"][1] == f"OSError: {message}"
+    assert make(journal=path).queries["error"][1] == r"OSError: no file caf\udce9"
 
 
 def test_a_journal_can_be_read_where_nothing_can_be_written(make, oracle, path):

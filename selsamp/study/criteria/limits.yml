@@ -13,7 +13,7 @@
   measure: in 16 dimensions after 40 labels, the mean error of sampling from the box over that of random sampling
   criterion: {within: [0.75, 1.333]}
   format: ".2f"
-  verdicts: [inconclusive]
+  verdicts: [replicated]
 - id: limits.superset_rectangles
   source: ours
   claim: The corners also swamp the region when the concept is a rectangle

@@ -29,7 +29,7 @@
   criterion: {below: 0}
   format: ".3f"
   beats_random: true
-  verdicts: [not replicated, inconclusive]
+  verdicts: [inconclusive]
 - id: triangles.beats_naive
   claim: SG beats naive querying at 150 labels (8 restarts)
   paper: Lower error than naive querying

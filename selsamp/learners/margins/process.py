@@ -11,6 +11,7 @@ from selsamp.learners.margins.tuning import Answers, Tuning, whiten
 from selsamp.support.progress import chunked
 
 SWEEPS = 8  # of expectation propagation
+CERTAIN = 4  # standard deviations
 BOUNDS = 200  # the most bounds that a process conditions on
 
 
@@ -93,11 +94,13 @@ class Process(Belief):
         """Take in that the margin at each row of `X` is `above` its level, or is not.
 
         Expectation propagation stands a noisy answer in for each bound that is not yet certain.
+        One that is certain to be broken is left out too: to meet it would wreck the rest.
         """
         limits, signs = self.tuning.warped(levels)[0], np.where(above, 1.0, -1.0)
         mean, variance = self._moments(X).T
         lead = signs * (mean - limits) / np.sqrt(self.scale * (variance + self.covariance.noise))
-        rows = np.argsort(lead)[: min((lead < 4).sum(), BOUNDS)]
+        rows = np.argsort(lead)
+        rows = rows[abs(lead[rows]) < CERTAIN][:BOUNDS]
         if not len(rows):
             return
         prior, noise = self.posterior(X[rows])

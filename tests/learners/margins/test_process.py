@@ -96,3 +96,11 @@ def test_a_pick_lowers_the_deviation_most_and_a_pending_point_is_not_worth_askin
     picks = Band(model, NEW, np.ones(30), NEW[:0]).pick(3)
     assert picks[0] == best
     assert Band(model, NEW, np.ones(30), NEW[[best]]).pick(2) == picks[1:]
+
+
+def test_a_bound_that_the_answers_rule_out_is_ignored():
+    plane = Answers(X, X[:, 0] + X[:, 1] ** 2)
+    process = Process(Tuning(plane, Design()).climb(), plane)
+    process.bound(X[:1] + 0.01, plane.margins[:1] + 1, np.array([True]))
+    truth = NEW[:, 0] + NEW[:, 1] ** 2
+    assert process.mean(NEW) == pytest.approx(process.tuning.warped(truth)[0], abs=0.01)

@@ -21,11 +21,13 @@ parts:
     chapters:
       - file: notebooks/committee
       - file: notebooks/simulator
+      - file: notebooks/margins
       - file: notebooks/table
       - file: guide/index
         sections:
           - file: guide/choosing
           - file: guide/answers
+          - file: guide/margins
           - file: guide/workers
           - file: guide/stopping
           - file: guide/judging
@@ -52,6 +54,8 @@ parts:
       - file: performance/index
         sections:
           - file: performance/labels
+          - file: performance/margins
+          - file: performance/reliability
           - file: performance/scale
           - file: performance/inputs
           - file: performance/workers
@@ -65,6 +69,7 @@ parts:
         sections:
           - file: reference/sampler
           - file: reference/committee
+          - file: reference/margins
           - file: reference/networks
           - file: reference/exact
           - file: reference/variance

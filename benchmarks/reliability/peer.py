@@ -37,17 +37,7 @@ def solve(problem: Problem, stop: str, seed: int = 0) -> dict:
         return problem(physical(U))[:, None]
 
     function = ot.PythonFunction(inputs, 1, func_sample=call)
-    simulation = _subsets(function, limit, 10_000)
-    first = min(max(12, 2 * inputs), BUDGET // 2)
-    X = ot.Sample(REACH * (2 * qmc.LatinHypercube(inputs, seed=seed).random(first) - 1))
-    kernel = ot.MaternModel([2 * inputs**0.5] * inputs, 2.5)
-    fitter = ot.GaussianProcessFitter(
-        X, function(X), kernel, ot.ConstantBasisFactory(inputs).build()
-    )
-    algorithm = Algorithm(fitter, simulation, experimental.ActiveLearningUFunction(limit, 2.0))
-    algorithm.setConvergenceCriterion(STOPS[stop])
-    algorithm.setConvergenceCriterionThreshold(0.2)  # the whole width of the interval
-    algorithm.setMaximumIterations(BUDGET - first)
+    algorithm = prepared(function, limit, min(max(12, 2 * inputs), BUDGET // 2), stop, seed)
     try:
         algorithm.run()
     except (TimeoutError, RuntimeError, TypeError, ValueError):  # the last three are its own
@@ -62,6 +52,23 @@ def solve(problem: Problem, stop: str, seed: int = 0) -> dict:
         "calls": algorithm.getInputDoE().getSize(),
         "end": "stopped" if found.getHasConverged() else "budget",
     }
+
+
+def prepared(function: ot.Function, limit: float, first: int, stop: str, seed: int) -> Algorithm:
+    """The algorithm, ready to run, once it has made its `first` calls."""
+    inputs = function.getInputDimension()
+    X = ot.Sample(REACH * (2 * qmc.LatinHypercube(inputs, seed=seed).random(first) - 1))
+    kernel = ot.MaternModel([2 * inputs**0.5] * inputs, 2.5)
+    trend = ot.ConstantBasisFactory(inputs).build()
+    algorithm = Algorithm(
+        ot.GaussianProcessFitter(X, function(X), kernel, trend),
+        _subsets(function, limit, 10_000),
+        experimental.ActiveLearningUFunction(limit, 2.0),
+    )
+    algorithm.setConvergenceCriterion(STOPS[stop])
+    algorithm.setConvergenceCriterionThreshold(0.2)  # the whole width of the interval
+    algorithm.setMaximumIterations(BUDGET - first)
+    return algorithm
 
 
 def _subsets(function: ot.Function, limit: float, size: int) -> ot.SubsetSampling:

@@ -16,6 +16,7 @@ from selsamp.learners.margins.output import learn
 from selsamp.support.progress import chunked
 
 MOST_INPUTS = 128  # more are reduced to so many principal components
+FULL_EFFORT = 300  # answers; the committee starts afresh in every fit, so with more it works less
 HUGE = 1e100  # a margin beyond this counts as infinite
 HALVINGS = 64  # in the search for a quantile, which leave the last bit of a float
 
@@ -81,7 +82,8 @@ class MarginModel(BaseEstimator):
         if points.shape[1] > MOST_INPUTS:
             components = PCA(min(MOST_INPUTS, len(sample)), random_state=0)
             self._steps.append(components.fit(self.scaled(sample)).transform)
-        committee = SGCommittee(random_state=self.random_state)
+        effort = min(1, FULL_EFFORT / len(points))
+        committee = SGCommittee(effort=effort, random_state=self.random_state)
         unlabelled = None if background is None else self.scaled(sample)
 
         def classify(X: np.ndarray, y: np.ndarray) -> SGCommittee:

@@ -103,7 +103,7 @@ def _heat(name: str, split: Split, seed: int, entrants: list | None) -> dict[tup
 def errors(name: str, task: Task) -> pd.DataFrame:
     """Final losses of the set-ups that ran on every seed: a row a set-up and a column a seed."""
     losses = pd.DataFrame()
-    for seed, survivors in zip(SEEDS, SURVIVORS, strict=True):
+    for seed, survivors in zip(SEEDS, SURVIVORS, strict=False):
         entrants = survivors and list(losses.mean(axis=1).nsmallest(survivors).index)
         heat = pd.Series(_heat(name, task(seed), seed, entrants), name=seed)
         losses = pd.concat([losses, heat], axis=1, join="inner") if survivors else heat.to_frame()

@@ -37,15 +37,17 @@ def encoder_for(
 
 
 def _is_id(column: pd.Series) -> bool:
-    """Whether a column only tells rows apart: a code for each, or whole numbers called ids."""
+    """Whether a column only tells rows apart: a code for each, or many values called ids."""
+    named = bool(ID_NAME.fullmatch(str(column.name)))
     if column.dtype.kind in "iu":
-        return bool(ID_NAME.fullmatch(str(column.name))) and column.is_unique
-    if column.dtype.kind not in "OU" or len(column) < 20 or not column.astype(str).is_unique:
+        return named and column.is_unique
+    if column.dtype.kind not in "OU" or len(column) < 20:
         return False
-    first = column.head(200).astype(str)
-    is_code = first.str.fullmatch(r"[A-Za-z#_-]*\d+|[0-9a-fA-F-]{16,}").all()
-    numerals = pd.to_numeric(first, errors="coerce").notna().all()
-    return bool(ID_NAME.fullmatch(str(column.name)) or (is_code and not numerals))
+    text = column.astype(str)
+    if named or not text.is_unique:
+        return named and text.nunique() > min(40, len(text) - 1)
+    is_code = text.head(200).str.fullmatch(r"[A-Za-z#_-]*\d+|[0-9a-fA-F-]{16,}").all()
+    return bool(is_code and pd.to_numeric(text.head(200), errors="coerce").isna().any())
 
 
 def _is_prose(column: pd.Series) -> bool:

@@ -55,7 +55,7 @@ class Pool(Domain):
                 table, table.iloc[self._sample], None if features is None else used
             )
             self.encoder.offered = used
-            hashes = fingerprints(table[self.encoder.needed])
+            hashes = fingerprints(table if self.encoder.is_identity else table[self.encoder.needed])
         else:
             self.encoder = VectorEncoder(table, features, self._sample)
             hashes = fingerprints(self.encoder(table))

@@ -184,7 +184,12 @@ def test_a_mixed_table_is_shown_as_it_is_and_learned_by_a_bare_classifier(make, 
 
 
 @pytest.mark.parametrize(
-    "ids", [{"CustomerId": range(1000, 1060)}, {"ref": [f"INV-{i}" for i in range(60)]}]
+    "ids",
+    [
+        {"Bird ID": [f"N{i % 50}A" for i in range(60)]},
+        {"CustomerId": range(1000, 1060)},
+        {"ref": [f"INV-{i}" for i in range(60)]},
+    ],
 )
 def test_a_column_of_ids_changes_nothing(make, table, ids):
     bare, marked = (

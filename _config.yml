@@ -18,7 +18,7 @@ latex:
   use_jupyterbook_latex: false
 
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, bookbuild.api, bookbuild.citations, bookbuild.mathjax]
+  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, bookbuild.api, bookbuild.citations, bookbuild.mathjax, bookbuild.scripts]
   recursive_update: true
   config:
     language: en
@@ -28,6 +28,7 @@ sphinx:
     bibtex_default_style: plain
     bibtex_reference_style: every_author
     default_role: code
+    html_context: {default_mode: auto}
     html_last_updated_fmt: null
     html_theme_options:
       navbar_persistent: []

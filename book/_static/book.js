@@ -15,3 +15,16 @@ addEventListener("afterprint", () => restore());
 
 // On a phone the contents cover the page, so a tap on one of them closes the list.
 addEventListener("click", (event) => event.target.closest("dialog a[href]")?.closest("dialog").close());
+
+function markWhatScrolls() {
+  for (const each of document.querySelectorAll("article :is(div, pre)")) {
+    const scrolls = ["auto", "scroll"].includes(getComputedStyle(each).overflowX);
+    each.classList.toggle("scrolls", scrolls && each.scrollWidth > each.clientWidth + 4);
+  }
+}
+addEventListener("load", () => {
+  new ResizeObserver(markWhatScrolls).observe(document.querySelector("article"));
+  const sidebar = document.querySelector(".bd-sidebar-primary");
+  const current = sidebar.querySelector("a.current");
+  if (current) sidebar.scrollTop += current.getBoundingClientRect().top - innerHeight / 2;
+});

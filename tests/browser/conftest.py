@@ -40,7 +40,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, home):
-    """A phone's screen. A failed request, or one that would leave the site, fails the test."""
+    """A phone's screen. A script error, or a request that fails or leaves the site, fails the test."""
     page = browser.new_page(base_url=home, viewport={"width": 400, "height": 800})
     faults = []
 
@@ -50,6 +50,7 @@ def page(browser, home):
 
     page.route(lambda url: not url.startswith(home), refuse)
     page.on("response", lambda reply: reply.ok or faults.append(f"{reply.status}: {reply.url}"))
+    page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
     yield page
     page.close()
     assert faults == []

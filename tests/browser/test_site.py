@@ -93,3 +93,34 @@ def test_the_notebook_and_a_curves_data_download(page):
         page.get_by_role("link", name="Data (CSV)").first.click()
     assert data.value.suggested_filename.endswith(".csv")
     assert {"method", "labels", "mean"} <= set(pd.read_csv(data.value.path()))
+
+
+def test_a_table_that_is_cut_off_says_so(page):
+    page.goto("performance/audits.html")
+    expect(page.locator(".scrolls:has(table)").first).to_be_visible()
+
+
+def test_printing_is_light_and_has_the_solutions(page):
+    page.emulate_media(color_scheme="dark")
+    page.goto("notebooks/region.html")
+    for event, theme, shown in ("beforeprint", "light", True), ("afterprint", "dark", False):
+        page.evaluate(f"dispatchEvent(new Event('{event}'))")
+        assert page.locator("html").get_attribute("data-theme") == theme
+        expect(page.locator(".tag_solution .cell_input").first).to_be_visible(visible=shown)
+
+
+def test_the_contents_close_after_a_tap(page):
+    page.goto("notebooks/table.html")
+    page.locator(".secondary-toggle").locator("visible=true").first.click()
+    page.locator("dialog a[href='#a-rehearsal']").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+
+
+def test_the_sidebar_shows_the_current_page(page):
+    page.set_viewport_size({"width": 1200, "height": 700})
+    page.goto("performance/audits.html")
+    expect(page.locator(".bd-sidebar-primary a.current")).to_be_in_viewport()
+
+
+def test_the_claims_are_published_with_their_source(site):
+    assert set(pd.read_json(site / "claims.json")["source"]) == {"paper", "ours"}

@@ -11,7 +11,7 @@
   paper: Error seemed to fall with more passes (1989)
   measure: slope of SG's error at 200 labels against the logarithm of the number of passes, in each run
   criterion: {below: 0}
-  format: ".3f"
+  format: ".5f"
   verdicts: [inconclusive]
 - id: readings.square
   claim: On a square, s is tight and g is wide

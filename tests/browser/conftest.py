@@ -40,7 +40,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, home):
-    """A phone's screen. A script error, or a request that fails or leaves the site, fails the test."""
+    """A phone's screen. A script error, or a failed or outside request, fails the test."""
     page = browser.new_page(base_url=home, viewport={"width": 400, "height": 800})
     faults = []
 

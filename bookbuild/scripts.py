@@ -7,7 +7,7 @@ from sphinx.application import Sphinx
 
 def once(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
     scripts = context["script_files"]
-    scripts[:] = {(each.filename, each.attributes.get("body")): each for each in scripts}.values()
+    scripts[:] = {each.filename or each.attributes.get("body"): each for each in scripts}.values()
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

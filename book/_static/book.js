@@ -23,7 +23,7 @@ function markWhatScrolls() {
   }
 }
 addEventListener("load", () => {
-  new ResizeObserver(markWhatScrolls).observe(document.querySelector("article"));
+  new ResizeObserver(markWhatScrolls).observe(document.querySelector("main"));
   const sidebar = document.querySelector(".bd-sidebar-primary");
   const current = sidebar.querySelector("a.current");
   if (current) sidebar.scrollTop += current.getBoundingClientRect().top - innerHeight / 2;

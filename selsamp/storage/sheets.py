@@ -102,8 +102,10 @@ def _filled(study: Study, path: Path) -> Filled:
                     continue
                 entry, source = _identify(study, cells, keys)
             if not blank:
-                for column, value in zip(filled, (line, entry, given, source), strict=True):
-                    column.append(value)
+                filled.lines.append(line)
+                filled.entries.append(entry)
+                filled.answers.append(given)
+                filled.sources.append(source)
             elif any(not is_blank(v) for h, v in zip(headings, row, strict=False) if h not in own):
                 strays.append(line)
     if strays and not filled.lines:

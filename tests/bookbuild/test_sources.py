@@ -21,7 +21,8 @@ def test_a_chapter_has_parameters_and_solutions_but_no_outputs(chapter):
     job = Job(PROJECT, chapter)
     cells = code_cells(read(job.source))
     assert job.parameters()["seed"] == 0
-    assert any("start(seed, runs)" in cell.source for cell in cells[:3])
+    own = [cell for cell in cells if "recipe" not in cell.metadata.get("tags", [])]
+    assert any("start(seed, runs)" in cell.source for cell in own[:3])
     assert sum("solution" in cell.metadata.get("tags", []) for cell in cells) >= 2
     assert not any(cell.outputs for cell in cells)
 

@@ -73,7 +73,7 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
 
         Both may be sparse or dense. Row j of `links` counts the links that leave document j.
         """
-        if np.ndim(y) > 1:
+        if getattr(y, "ndim", np.asarray(y).ndim) > 1:  # a sparse matrix is no array
             raise TypeError("The second argument, y, is not used. Write fit(words, links=links).")
         check_scalar(self.n_topics, "n_topics", Integral, min_val=1)
         check_scalar(self.max_iter, "max_iter", Integral, min_val=1)

@@ -101,6 +101,8 @@ def _tally(found: list[Finding], draft: bool) -> str:
 
 
 def _table(rows: list[dict[str, Any]]) -> str:
+    if not rows:
+        return "There are none."
     columns = list(dict.fromkeys(column for row in rows for column in row))
     numeric = [not any(isinstance(row.get(column), str) for row in rows) for column in columns]
     lines = [

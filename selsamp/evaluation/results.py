@@ -78,9 +78,8 @@ def left_out(study: Study, model: Model) -> tuple[np.ndarray, np.ndarray]:
     examples, rng = study.state.examples(study.state.mark), generator(model.seed, "folds")
     table, y = tables.points(study, examples.entries), examples.y
     judged = np.full((2, 2, len(y)), np.nan)
-    trusted = np.ones(len(y), dtype=bool)
+    classes, trusted = pd.factorize(y)[0], np.ones(len(y), dtype=bool)
     for own, best in judged:
-        classes = pd.factorize(y)[0]
         folds = np.lexsort([rng.random(len(y)), classes]).argsort() % FOLDS
         for fold in progress(range(min(FOLDS, len(y))), "checking labels"):
             out = folds == fold

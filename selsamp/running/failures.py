@@ -53,9 +53,9 @@ class Recorder:
         """Whether so many blanks in a row are out of keeping with how often it declined before."""
         state, length = self._study.state, len(self._streak)
         before = max(len(state.failed) - length, 0)
-        return (
-            (before + 1) / (state.spent - len(state.failed) + before + 2)
-        ) ** length < UNLIKELY or not state.tally
+        answered = state.spent - len(state.failed)
+        rate = (before + 1) / (answered + before + 2)  # Laplace's rule of succession
+        return not state.tally or rate**length < UNLIKELY
 
     def _give_up(self, calls: str) -> None:
         """The oracle is at fault and not the points, so they wait for it to be mended."""

@@ -43,9 +43,12 @@ def benchmarks(project: Project) -> Fragments:
     """Each table of results.json, and each section's stamp."""
     results = json.loads((project.root / "benchmarks/results.json").read_text(encoding="utf-8"))
     for section, measured in results.items():
-        where = "Measured on {date} at commit `{commit}`: {hardware}; {software}."
-        again = f" Repeat it with `make bench SECTION={section}`."
-        yield f"bench/{section}-stamp", where.format(**measured["stamp"]) + again
+        where = "Measured on {date} at commit `{commit}`: {hardware}; {software}"
+        peers = "".join(
+            f", {name} {at}" for name, at in measured["stamp"].get("versions", {}).items()
+        )
+        again = f". Repeat it with `make bench SECTION={section}`."
+        yield f"bench/{section}-stamp", where.format(**measured["stamp"]) + peers + again
         for name, rows in measured["tables"].items():
             yield f"bench/{section}-{name}", _table(rows)
 

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import sklearn
 
 from benchmarks.results import record
 
@@ -14,3 +15,14 @@ def test_a_section_is_replaced_and_stamped_and_the_others_are_kept(tmp_path):
     assert results["a"]["tables"] == {"new": [{"s": 0.5}]}
     assert results["b"]["tables"] == {"kept": [{"n": 2}]}
     assert "cores" in results["a"]["stamp"]["hardware"]
+
+
+def test_a_stamp_gives_the_versions_of_its_own_peers_alone(tmp_path):
+    path = tmp_path / "results.json"
+    record("margins", {}, path)  # its peer is imported by a submodule
+    record("workers", {}, path)
+    versions = {
+        name: each["stamp"]["versions"] for name, each in json.loads(path.read_text()).items()
+    }
+    assert versions["margins"]["scikit-learn"] == sklearn.__version__
+    assert versions["workers"] == {"numpy": np.__version__}

@@ -8,7 +8,8 @@ from sklearn.pipeline import Pipeline
 
 POINTWISE = {
     *("predict", "predict_proba", "predict_log_proba", "decision_function", "score"),
-    *("in_doubt", "doubt", "outputs", "error", "variance", "predict_value"),
+    *("in_doubt", "doubt", "outputs", "error", "predict_value", "failing"),
+    *("variance", "noise", "expected_variance", "supposing"),
 }
 """The methods whose first argument is a table of points."""
 
@@ -23,6 +24,14 @@ def through(learner: Any, X: Any) -> Any:
     if not isinstance(learner, Pipeline):
         return X
     return through(learner[-1], learner[:-1].transform(X) if len(learner) > 1 else X)
+
+
+def _ending_in(learner: Any, step: Any) -> Any:
+    """The learner with another last step."""
+    if not isinstance(learner, Pipeline):
+        return step
+    *earlier, (name, last) = learner.steps
+    return Pipeline([*earlier, (name, _ending_in(last, step))])
 
 
 class Fitted:
@@ -49,11 +58,18 @@ class Fitted:
         if name not in POINTWISE or not callable(member):
             return member
 
+        def inputs(X: Any) -> Any:
+            return self._prepare(X) if whole else through(self.unwrapped, self._prepare(X))
+
+        if name == "expected_variance":
+            return lambda candidates, reference: member(inputs(candidates), inputs(reference))
+        if name == "supposing":
+            return lambda X: Fitted(_ending_in(self.unwrapped, member(inputs(X))), self._prepare)
+
         def method(X: Any, *args: Any, **options: Any) -> Any:
             if name == "score" and self._classes is not None:
                 return np.average(self.predict(X) == np.asarray(args[0], dtype=object))
-            inputs = self._prepare(X)
-            result = member(inputs if whole else through(self.unwrapped, inputs), *args, **options)
+            result = member(inputs(X), *args, **options)
             numbered = name == "predict" and self._classes is not None
             return self._classes[np.ravel(result).astype(int)] if numbered else result
 

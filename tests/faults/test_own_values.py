@@ -20,7 +20,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
-from selsamp import Box, Distribution, Pool, SGNetwork, Stream
+from selsamp import Box, Distribution, Pool, SelectiveSampler, SGNetwork, Stream
+from selsamp.companions.statistical.loess import Loess
 from selsamp.plots import plot_boundary
 
 SPACE = {
@@ -384,3 +385,19 @@ def test_features_that_could_be_aligned_in_two_ways_are_refused(table):
     shuffled = table.reset_index(drop=True)[::-1]
     with pytest.raises(ValueError, match="by position or by index"):
         Pool(shuffled, features=pd.DataFrame(shuffled.to_numpy()))
+
+
+@pytest.mark.parametrize("piped", [False, True])
+def test_a_regressors_variances_take_raw_rows(piped):
+    box = Box({"k": stats.loguniform(1e-4, 1), "wood": ["oak", "ash"]})
+    learner = make_pipeline(StandardScaler(), Loess()) if piped else Loess()
+    sampler = SelectiveSampler(box, learner).run(lambda p: np.sin(np.log(p["k"])), 20)
+    rows, fitted = sampler.X[:5], sampler.learner
+    bare, X = fitted.unwrapped, box.encoder(rows)
+    if piped:
+        bare, X = bare[-1], bare[0].transform(X)
+    rows = rows[["wood", "k"]]
+    assert fitted.noise(rows) == pytest.approx(bare.noise(X))
+    after = fitted.expected_variance(rows, reference=rows)
+    assert after == pytest.approx(bare.expected_variance(X, X))
+    assert fitted.supposing(rows).variance(rows) == pytest.approx(bare.supposing(X).variance(X))

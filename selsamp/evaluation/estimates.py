@@ -99,7 +99,18 @@ class Sample:
             asked = [q for q in state.queries[: last.entries.stop] if q.row != NO_ROW]
             held = [q.label for q in asked if q.role != "add" or q.label is not None]
             self.known.update(None if each is None else study.task.outcome(each) for each in held)
-        met = [*self.known, *self.sizes, *self.truth, *state.examples(state.mark).y.tolist()]
+        self._labelled = Counter(
+            study.task.outcome(q.label)
+            for q in state.queries
+            if q.row != NO_ROW and q.label is not None
+        )
+        met = [
+            *self.known,
+            *self._labelled,
+            *self.sizes,
+            *self.truth,
+            *state.examples(state.mark).y.tolist(),
+        ]
         self.classes = in_order(each for each in met if each is not None)
 
     def rate(self, event: np.ndarray, among: list[Any]) -> Rate:
@@ -132,7 +143,20 @@ class Sample:
             value, least, most = (a + b for a, b in zip(hits, misses, strict=True))
             share = Rate(value / (total - unknown), least / total, (most + unknown) / total)
             rows.append(share.interval())
-        return pd.DataFrame(rows, pd.Index(self.classes, name="class"))
+        shares = pd.DataFrame(rows, pd.Index(self.classes, name="class"))
+        return self._within_labels(shares, total) if self.finite and self.same_domain else shares
+
+    def _within_labels(self, shares: pd.DataFrame, rows: int) -> pd.DataFrame:
+        """A pool's shares, kept to what its labels allow, those since the audit included.
+
+        Those were chosen and are no sample, but they are certain, so the intervals still hold.
+        """
+        least = np.array([self._labelled[label] for label in self.classes]) / rows
+        free = 1 - self._labelled.total() / rows
+        more = (shares["value"] - least).clip(lower=0)
+        value = least + free * _share(more, more.sum() - more)
+        low, high = (shares[end].clip(least, least + free) for end in ("low", "high"))
+        return shares.assign(value=value, low=np.minimum(low, value), high=np.maximum(high, value))
 
     def scores(self) -> pd.DataFrame:
         """Each class's precision and recall."""

@@ -130,6 +130,20 @@ def test_an_audit_of_every_row_is_exact(trained, rows):
     assert sampler.audit(1).empty
 
 
+def test_shares_keep_to_the_labels_given_after_the_audit(trained, rows):
+    sampler = trained()
+    answer(sampler, 20)
+    audited, rest = sampler.shares(), rows.drop(sampler.y.index)
+    sampler.add(rest[:1], truth(rest[:1]))
+    pd.testing.assert_frame_equal(sampler.shares(), audited)
+    sampler.add(rest[:-30], truth(rest[:-30]))
+    value, low, high = (shares := sampler.shares()).loc[True]
+    assert sampler.y.sum() / 1500 <= low <= value <= high <= (sampler.y.sum() + 30.01) / 1500
+    assert shares["value"].sum() == pytest.approx(1)
+    sampler.add(rest, truth(rest))
+    assert sampler.shares().loc[True].tolist() == pytest.approx([sampler.y.mean()] * 3)
+
+
 def test_a_finite_box_and_a_stream_buy_no_point_twice(make, trained, rows):
     grid = make(Box({"x0": [0.1, 0.5, 0.9], "x1": [0.1, 0.5, 0.9]})).run(truth, 5, batch_size=5)
     assert len(answer(grid, 50)) == 4

@@ -112,7 +112,7 @@ class SelectiveSampler:
 
         They do not count against the budget. A pool's own rows keep their ids and will not be
         asked. A point that the study holds already gets the new label, and the same call made
-        again changes nothing.
+        again changes nothing, even after a correction or a withdrawal.
         """
         table, named = as_table(points, self.domain.columns), isinstance(points, pd.DataFrame)
         answers = tables.aligned(table.index, labels if named else as_list(labels))
@@ -120,7 +120,10 @@ class SelectiveSampler:
         self._study.add(table, named, answers, by)
 
     def withdraw(self, ids: Any) -> None:
-        """Take labels back. Asked points are pending again, and added ones are left out."""
+        """Take labels back. Asked points are pending again, and added ones are left out.
+
+        `tell` can give the same label again; `add` or a sheet that gave it before does not.
+        """
         entries = map(
             self._state.entry, as_list(ids.index if isinstance(ids, pd.DataFrame) else ids)
         )

@@ -30,7 +30,9 @@ class Query:
     error: str = ""
     withdrawals: int = 0
     given: dict[str, Label] = field(default_factory=dict)
-    """The last label from each source that may be read again, such as a sheet."""
+    """The last label from each source that may be read again, such as a sheet.
+
+    It outlasts a withdrawal, so that reading the source again does not bring the label back."""
 
     def last_from(self, source: str) -> Label | None:
         """What that source said last."""
@@ -145,6 +147,15 @@ class State:
             counts.append(len(labelled))
         return counts
 
+    def last_correction(self) -> tuple[Query, Label] | None:
+        """If the latest change, in this round, was `tell` replacing a label: whose, and what."""
+        if not self.rounds or self.mark <= self.rounds[-1].mark:
+            return None
+        entry, label = self._changes[-1]
+        query, former = self.queries[entry], dict(self._changes[:-1]).get(entry)
+        told = label is not None and query.given.get("tell") == label
+        return (query, former) if told and former is not None else None
+
     def entry(self, name: Any) -> int:
         """The entry that has this id."""
         if (entry := self.ids.find(name)) is None:
@@ -204,9 +215,12 @@ class State:
         )
         number = len(self.rounds) + (role == "ask")
         for written, name, row, values, features in zip(event["ids"], *points, strict=True):
+            # A pool's row comes in again if it was added, withdrawn and then asked.
+            earlier = self._as_written.get(repr(written))
+            given = {} if earlier is None else dict(self.queries[earlier].given)
             self._as_written |= dict.fromkeys(map(repr, (written, plain(name))), len(self.queries))
             self.ids.append(name)
-            self.queries.append(Query(name, row, values, features, role, number))
+            self.queries.append(Query(name, row, values, features, role, number, given=given))
         if role != "add":
             self.asked += len(entries)
             self.pending.update(entries)
@@ -229,8 +243,6 @@ class State:
         query = self.queries[entry]
         query.answer, query.error = None, ""
         query.withdrawals += 1
-        for source in "add", "copy", "sheet":
-            query.given.pop(source, None)
 
     def _label(self, entry: int, label: Label | None) -> None:
         query = self.queries[entry]

@@ -3,6 +3,7 @@
 import os
 import secrets
 import threading
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -62,12 +63,20 @@ class Study:
         with _WRITING:
             answers = [as_answer(answer) for answer in answers]
             sources = [by] * len(answers) if isinstance(by, str) else by
-            if news := self.news(
-                entries, self.read(answers, sources[0] if answers else ""), sources
-            ):
+            labels = self.read(answers, sources[0] if answers else "")
+            if news := self.news(entries, labels, sources):
                 ids = plain([self.state.queries[entries[i]].id for i in news])
                 by = by if isinstance(by, str) else [by[i] for i in news]
                 self.write(dict(event="answer", by=by, ids=ids, answers=[answers[i] for i in news]))
+            told = [
+                self.state.queries[e] for e, a in zip(entries, labels, strict=True) if a is not None
+            ]
+            if left := [query.id for query in told if query.label is None]:
+                warnings.warn(
+                    f"The labels of {left} were withdrawn, and are not taken in again from where "
+                    "they came. To restore them, use tell.",
+                    stacklevel=4,
+                )
 
     def read(self, answers: list[Any], by: str) -> list[Label | None]:
         """The labels of a person's answers. Raises `AnswerError` at the first that has none."""
@@ -94,7 +103,8 @@ class Study:
     def news(self, entries: Sequence[int], labels: Sequence[Any], sources: list[str]) -> list[int]:
         """The positions of the labels that say something new; for each entry, its last.
 
-        A source that says what it said before is being read again, and undoes no later correction.
+        A source that says what it said before is being read again, and undoes no later correction
+        or withdrawal.
         """
         last = {entries[i]: i for i, label in enumerate(labels) if label is not None}
         held = {i: self.state.queries[entry] for entry, i in last.items()}

@@ -1,6 +1,5 @@
 """A study as tables for the user, and the user's tables of answers as lists."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -69,7 +68,15 @@ def answers(study: Study, ids: Any, labels: Any) -> tuple[list[int], list[Any]]:
 
 def _asked(study: Study, name: Any) -> int:
     """The entry of an id. One that is another row's, to the letter, is no misspelling."""
-    entry = study.state.entry(name)
+    try:
+        entry = study.state.entry(name)
+    except ValueError as error:
+        if not _may_be_row_number(study, name):
+            raise
+        raise ValueError(
+            f"{error} If {name} is a sheet's row number, any that were told before it have "
+            "labelled other points: withdraw those."
+        ) from None
     ours, pool = study.state.queries[entry].id, study.domain
     if (
         isinstance(pool, Pool)
@@ -104,20 +111,38 @@ def _refuse_row_numbers(study: Study, index: Any) -> None:
 
 
 def _guard_corrections(study: Study, told: dict[int, Any]) -> None:
-    """Row numbers in a plain list show themselves by changing early labels while others wait."""
+    """Bare row numbers show themselves by changing several early labels while others wait.
+
+    One alone is just what a correction looks like, so it passes, and a second names it.
+    """
     state, held = study.state, [study.state.queries[entry] for entry in told]
-    early = all(type(query.id) is int and query.id < state.most_pending for query in held)
+    early = all(_may_be_row_number(study, query.id) for query in held)
     if not (early and state.pending and state.pending.isdisjoint(told)):
         return
     labels = study.task.read([as_answer(each) for each in told.values()], "tell", state.tally)
-    changed = [query.id for query, label in zip(held, labels, strict=True) if label != query.label]
+    changed = [
+        query.id
+        for query, label in zip(held, labels, strict=True)
+        if query.label not in (None, label)
+    ]
     doubt = (
-        f"This changes the label of {changed} and answers no pending point, as row numbers would."
+        f"This changes the label of {changed} and answers no pending point, as row numbers would. "
+        "Nothing was recorded. If they are ids, withdraw them and then tell them."
     )
     if len(changed) > 1:
-        raise ValueError(f"{doubt} Nothing was recorded. To correct them, withdraw them first.")
-    if changed and state.rounds and state.mark > state.rounds[-1].mark + 1:  # one after another
-        warnings.warn(f"{doubt} Check that you passed an id.", stacklevel=4)
+        raise ValueError(doubt)
+    if changed and (last := state.last_correction()):
+        query, former = last
+        if query.id not in changed and _may_be_row_number(study, query.id):
+            raise ValueError(
+                f"{doubt} If not, the call before was wrong too: undo it with "
+                f"tell({query.id}, {former!r})."
+            )
+
+
+def _may_be_row_number(study: Study, name: Any) -> bool:
+    """A sheet has no more rows than were ever pending at once."""
+    return isinstance(name, int | np.integer) and 0 <= name < study.state.most_pending
 
 
 def _is_whole_pool(study: Study, index: pd.Index) -> bool:

@@ -83,12 +83,13 @@ def test_a_late_new_class_is_noticed_and_can_be_withdrawn(make, path):
         assert (list(each.pending.index), each.doubt) == (list(ids), expected)
 
 
-def test_a_withdrawn_row_of_a_pool_can_be_asked_or_added_again(make, table):
+def test_a_withdrawn_row_of_a_pool_can_be_asked_or_told_again(make, table):
     sampler = make(Pool(table[:3]))
     sampler.add(table[:3], [0, 1, 1])
     sampler.withdraw([501, 502])
-    sampler.add(table[2:3], [1])
+    sampler.tell(502, 1)
     sampler.tell(sampler.ask(3).index, [0])
+    sampler.add(table[:3], [0, 1, 1])
     assert sampler.y.to_dict() == {500: 0, 501: 0, 502: 1}
 
 
@@ -248,6 +249,46 @@ def test_row_numbers_in_a_list_change_no_labels(make, oracle):
         sampler.tell(np.arange(10), [1] * 10)
     sampler.tell(batch.index, pd.Series(dict.fromkeys(batch.index, 1)))
     assert sampler.y.tolist() == [*before, *[1] * 10]
+
+
+def test_row_numbers_one_at_a_time_are_refused_and_can_be_undone(make, oracle):
+    sampler = make().run(oracle, 10)
+    before, batch = sampler.y, sampler.ask(10)
+    sampler.tell(0, 1 - before[0])  # might be a correction
+    with pytest.raises(ValueError, match=rf"undo it with tell\(0, {before[0]}\)"):
+        sampler.tell(1, 1 - before[1])
+    sampler.tell(0, before[0])
+    assert sampler.y.equals(before)
+    for name in 1, 2:  # the remedy for real corrections
+        sampler.withdraw(name)
+        sampler.tell(name, 1 - before[name])
+    sampler.tell(batch.index, [0] * 10)
+    for name in 3, 4:  # with nothing pending, there is no sheet to mistake them for
+        sampler.tell(name, 1 - before[name])
+    assert (sampler.y[:10] != before).sum() == 4
+
+
+def test_a_row_number_that_is_no_id_warns_of_those_before_it(make, table):
+    sampler = make(Pool(table.reset_index(drop=True)))
+    stranger = min(set(range(10)) - set(sampler.ask(10).index))
+    with pytest.raises(ValueError, match="told before it"):
+        sampler.tell(stranger, 1)
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+def test_an_add_that_is_run_again_restores_no_withdrawn_label(make, square, table, path, pooled):
+    def script():
+        sampler = make(Pool(table) if pooled else square, journal=path)
+        sampler.add(table[:3], [0, 1, 1])
+        return sampler
+
+    first = script()
+    first.withdraw(name := first.y.index[1])
+    with pytest.warns(UserWarning, match="were withdrawn"):
+        again = script()
+    assert again.y.tolist() == [0, 1]
+    again.tell(name, 0)
+    assert script().y.tolist() == [0, 0, 1]
 
 
 def test_one_class_does_not_split_between_a_person_and_a_program(make, oracle):

@@ -165,7 +165,8 @@ def test_running_the_same_script_again_is_safe(make, path, tmp_path):
     reopen().read_sheet(path)
     reopen().tell(0, "b")
     reopen().withdraw([1])
-    reopen().read_sheet(path)
+    with pytest.warns(UserWarning, match="were withdrawn"):
+        reopen().read_sheet(path)
     assert reopen().y.to_dict() == {0: "b", 2: "a"}
     save(path, fill(reopen(), path, "b"))
     reopen().read_sheet(path)
@@ -203,3 +204,14 @@ def test_answers_in_an_odd_place_are_not_overwritten(make, tmp_path, place):
     book.save(path)
     with pytest.raises(FileExistsError, match="left as it is"):
         sampler.write_sheet(path)
+
+
+def test_a_sheet_without_keys_restores_no_withdrawn_label(make, path):
+    sampler = make()
+    sampler.ask(3)
+    save(path, without_key(fill(sampler, path, "aba")))
+    sampler.read_sheet(path)
+    sampler.withdraw(1)
+    with pytest.warns(UserWarning, match="were withdrawn"):
+        sampler.read_sheet(path)
+    assert list(sampler.pending.index) == [1]

@@ -28,13 +28,32 @@ def exact(value: float) -> Estimate:
 
 
 def mean(values: ArrayLike, tail: float = 0.025) -> Estimate:
-    """The mean of independent runs, with Student's interval. One run bounds nothing."""
+    """The mean of independent runs, with Student's interval stretched towards a long tail.
+
+    One run bounds nothing.
+    """
     sample = np.asarray(values, dtype=float)
     centre = float(sample.mean())
     if len(sample) < 2:
         return Estimate(centre, -np.inf, np.inf)
-    half = float(stats.t.ppf(1 - tail, len(sample) - 1) * stats.sem(sample))
-    return Estimate(centre, centre - half, centre + half)
+    t, error = stats.t.ppf(1 - tail, len(sample) - 1), stats.sem(sample)
+    stretch = _stretch(t, _skewness(sample) / np.sqrt(len(sample) - 1))
+    low, high = centre + error * np.array([min(stretch, 0) - t, max(stretch, 0) + t])
+    return Estimate(centre, float(low), float(high))
+
+
+def _skewness(sample: np.ndarray) -> float:
+    spread = sample.std()
+    return float(np.mean(((sample - sample.mean()) / spread) ** 3)) if spread > 0 else 0.0
+
+
+def _stretch(t: float, skewness: float) -> float:
+    """How many standard errors to add to the quantile `t`, for an estimate of this skewness.
+
+    It is twice the first term of the Cornish-Fisher series, since the samples that mislead are
+    those that missed the tail, and they understate the skewness too.
+    """
+    return float(np.clip(skewness, -1, 1) * (2 * t**2 + 1) / 3)
 
 
 def correlation(values: ArrayLike) -> Estimate:
@@ -78,12 +97,16 @@ def bootstrap(
 ) -> Estimate:
     """Any statistic of a table with one row a run, with a percentile interval over the runs.
 
+    The end towards a long tail is stretched as in `mean`.
     Resampling fewer than twelve runs would give too narrow an interval, so they bound nothing.
     """
     value = float(statistic(table))
     if len(table) < 12:
         return Estimate(value, -np.inf, np.inf)
     picks = np.random.default_rng(0).integers(len(table), size=(resamples, len(table)))
-    values = [statistic(table.take(rows)) for rows in picks]
-    low, high = np.nanquantile(values, [0.025, 0.975], method="inverted_cdf")
-    return Estimate(value, float(low), float(high))
+    values = np.array([statistic(table.take(rows)) for rows in picks], dtype=float)
+    ends = np.nanquantile(values, [0.025, 0.975], method="inverted_cdf").tolist()
+    if len(finite := values[np.isfinite(values)]):
+        t, skewness = stats.t.ppf(0.975, len(table) - 1), _skewness(finite)
+        ends.append(value + finite.std() * (np.sign(skewness) * t + _stretch(t, skewness)))
+    return Estimate(value, float(min(ends)), float(max(ends)))

@@ -38,8 +38,16 @@ def test_difference_pairs_by_run_as_scipy_does():
     a, b = np.random.default_rng(0).normal(size=(2, 12))
     rows = pd.DataFrame({"method": ["a"] * 12 + ["b"] * 12, "run": [*range(12)] * 2})
     rows = rows.assign(error=[*a, *b]).sample(frac=1, random_state=0)
-    expected = stats.ttest_rel(a, b).confidence_interval()
-    assert difference(rows, "a", "b")[1:] == pytest.approx(expected)
+    low, high = stats.ttest_rel(a, b).confidence_interval()
+    assert stats.skew(a - b) < 0
+    assert difference(rows, "a", "b").high == pytest.approx(high)
+    assert difference(rows, "a", "b").low < low
+
+
+def test_runs_without_skew_get_students_interval():
+    values = [1, 2, 4, 6, 7]
+    assert mean(values)[1:] == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval())
+    assert mean([0.5] * 3) == (0.5, 0.5, 0.5)
 
 
 def test_one_run_bounds_nothing():
@@ -59,9 +67,17 @@ def test_bootstrap_of_a_mean_is_close_to_students_interval():
     assert bootstrap(values, lambda x: x[0].mean()) == pytest.approx(mean(values[0]), abs=0.02)
 
 
+def resampled(values):
+    return bootstrap(pd.DataFrame(values), lambda table: table.to_numpy().mean(), 200)
+
+
 #: Each kind of interval on simulated runs, and the truth that it estimates.
 KINDS = {
     "mean": (lambda rng: mean(rng.normal(size=6)), 0),
+    "mean, skewed": (lambda rng: mean(rng.exponential(size=24)), 1),
+    "mean, long tail": (lambda rng: mean(-rng.lognormal(size=96)), -np.exp(0.5)),
+    "mean, bad runs": (lambda rng: mean(rng.normal(8 * (rng.random(48) < 0.1))), 0.8),
+    "ratio, skewed": (lambda rng: ratio(*map(pd.Series, rng.exponential(size=(2, 12)))), 1),
     "ratio": (lambda rng: ratio(*map(pd.Series, rng.lognormal(size=(2, 12)))), 1),
     "share": (lambda rng: share(rng.random(48) < 0.2), 0.2),
     "correlation": (lambda rng: correlation(2 * rng.beta(6, 2, 12) - 1), 0.5),
@@ -70,12 +86,9 @@ KINDS = {
         lambda rng: largest(pd.DataFrame(rng.normal([0, -1, -1], size=(24, 3)))),
         0,
     ),
-    "bootstrap": (
-        lambda rng: bootstrap(
-            pd.DataFrame(rng.normal(size=24)), lambda t: t.to_numpy().mean(), 200
-        ),
-        0,
-    ),
+    "largest, skewed": (lambda rng: largest(pd.DataFrame(rng.exponential(size=(24, 2)))), 1),
+    "bootstrap": (lambda rng: resampled(rng.normal(size=24)), 0),
+    "bootstrap, skewed": (lambda rng: resampled(rng.exponential(size=24)), 1),
 }
 
 

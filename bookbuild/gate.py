@@ -83,4 +83,5 @@ def _row(chapter: str, finding: Finding) -> dict[str, Any]:
         "interval": interval.get("", interval),
         "criterion": finding.claim.criterion,
         "verdict": finding.verdict,
+        "other_seeds": finding.claim.seeds,
     }

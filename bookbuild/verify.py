@@ -9,7 +9,7 @@ SEEDS = (1, 2, 3)
 
 
 def verify(project: Project, chapters: list[str]) -> None:
-    """Print each claim's verdicts, and fail on one that is not listed. Finished runs are kept."""
+    """Print each claim's verdicts, and fail on one not listed or misquoted. Runs are kept."""
     jobs = {seed: [Job(project, name, seed=seed) for name in chapters] for seed in SEEDS}
     execute([job for row in zip(*jobs.values(), strict=True) for job in row])
     claims = project.claims()
@@ -21,6 +21,11 @@ def verify(project: Project, chapters: list[str]) -> None:
         for found in findings.values():
             for finding in found:
                 lines.setdefault(finding.claim.id, []).append(f"  seed {seed}: {summary(finding)}")
+                if (quoted := finding.claim.seeds[seed - 1 : seed]) not in ([], [finding.verdict]):
+                    complaints.append(
+                        f"Seed {seed}: {finding.claim.id} is {finding.verdict!r}, "
+                        f"but its `seeds` say {quoted[0]!r}."
+                    )
     for id, verdicts in lines.items():
         print(f"{id} (listed: {', '.join(claims[id].verdicts)})", *verdicts, sep="\n")
     if complaints:

@@ -68,6 +68,7 @@ def remarks(claim: Claim) -> str:
     notes = ["Our own claim."] * (claim.source == "ours")
     if claim.borderline:
         notes.append(f"Borderline: {' or '.join(claim.verdicts)}, depending on the seed.")
+        notes += [f"Seed {seed}: {found}." for seed, found in enumerate(claim.seeds, 1)]
     return f" <small>{' '.join(notes)}</small>" if notes else ""
 
 

@@ -47,6 +47,7 @@ class Claim:
     format: str = ".3g"
     source: str = "paper"  # or "ours", if it is the book that makes the claim
     verdicts: list[str] = field(default_factory=list)
+    seeds: list[str] = field(default_factory=list)  # the verdicts under seeds 1, 2, ...
     beats_random: bool = False  # marks the claims that a negative control must not replicate
 
     @property

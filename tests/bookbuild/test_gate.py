@@ -100,3 +100,7 @@ def test_verify_resumes_and_fails_on_the_seed_that_changes_a_verdict(project, ed
     edit(CRITERIA, "[replicated]", "[replicated, not replicated]")
     main(["verify"], project)
     assert "executing" not in capsys.readouterr().out
+
+    edit(CRITERIA, "  verdicts:", "  seeds: [replicated, replicated, replicated]\n  verdicts:")
+    with pytest.raises(SystemExit, match=r"^Seed 3: .* but its `seeds` say 'replicated'\.$"):
+        main(["verify"], project)

@@ -63,6 +63,12 @@ def test_parts_may_have_their_own_criteria():
     assert "to be above 0" in claims.box(finding)
 
 
+def test_a_borderline_claim_says_what_the_other_seeds_gave():
+    both = ["replicated", "inconclusive"]
+    claim = Claim("t.c", "", "", "", {"below": 0}, verdicts=both, seeds=both)
+    assert "Seed 1: replicated. Seed 2: inconclusive." in claims.box(Finding(claim, {"": HOLDS}))
+
+
 @pytest.fixture
 def criteria(tmp_path, monkeypatch):
     monkeypatch.setattr(claims, "CRITERIA", tmp_path)

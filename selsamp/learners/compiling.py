@@ -1,12 +1,13 @@
 """Compiling with numba: kept on disk where that can be done, and announced since it is slow."""
 
 import os
-import sys
 from collections.abc import Callable
 from typing import Any
 
 import numba
 from numba.core import event
+
+from selsamp.support.progress import announce
 
 
 def jit(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
@@ -27,10 +28,9 @@ class _Notice(event.Listener):
         ours = str(compiling.data["dispatcher"].py_func.__module__).startswith("selsamp.")
         if ours and not self.given and not os.environ.get("TQDM_DISABLE"):
             self.given = True
-            print(
+            announce(
                 "selsamp is compiling its learner, which takes up to half a minute. The result is "
-                "kept for later runs if a folder can be written; NUMBA_CACHE_DIR chooses one.",
-                file=sys.stderr,
+                "kept for later runs if a folder can be written; NUMBA_CACHE_DIR chooses one."
             )
 
     def on_end(self, compiling: event.Event) -> None:

@@ -12,6 +12,7 @@ parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, substitution]
 
 html:
+  favicon: _static/favicon.svg
   home_page_in_navbar: true
 
 latex:

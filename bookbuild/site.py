@@ -6,6 +6,7 @@ import subprocess
 import sys
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import yaml
@@ -58,12 +59,7 @@ def stage(project: Project, jobs: list[Job], out: Path, draft: bool) -> gate.Fin
     }
     config["sphinx"]["config"]["myst_substitutions"] = noted | {"version": __version__}
     if repository := os.environ.get("GITHUB_REPOSITORY"):
-        config["repository"] = {"url": f"https://github.com/{repository}", "branch": "main"}
-        config["html"]["use_repository_button"] = True
-        config["launch_buttons"] = {
-            "binderhub_url": "https://mybinder.org",
-            "notebook_interface": "jupyterlab",
-        }
+        _link(config, f"https://github.com/{repository}")
     (src / "_config.yml").write_text(yaml.safe_dump(config))
 
     claims = project.claims()
@@ -82,6 +78,23 @@ def stage(project: Project, jobs: list[Job], out: Path, draft: bool) -> gate.Fin
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text + "\n", encoding="utf-8")
     return findings
+
+
+def _link(config: dict[str, Any], url: str) -> None:
+    """Add buttons for each page's source, and for Binder, which installs environment.yml."""
+    config["repository"] = {"url": url, "branch": "main"}
+    config["html"]["use_repository_button"] = True
+    config["launch_buttons"] = {
+        "binderhub_url": "https://mybinder.org",
+        "notebook_interface": "jupyterlab",
+    }
+    sphinx = config["sphinx"]["config"]
+    sphinx["html_theme_options"]["use_source_button"] = True
+    folder = "{{ '' if file_name.startswith('notebooks/') else 'book/' }}"
+    sphinx["html_context"] |= {
+        "edit_page_provider_name": "GitHub",
+        "edit_page_url_template": f"{url}/edit/main/{folder}{{{{ file_name }}}}",
+    }
 
 
 def render(out: Path) -> list[str]:

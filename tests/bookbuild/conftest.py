@@ -37,6 +37,7 @@ parts: [{caption: A part, chapters: [{file: notebooks/toy}]}]
 ```
 """,
     "book/references.bib": "",
+    "book/_static/favicon.svg": "<svg/>",
     "book/rerun.md": "---\norphan: true\n---\n# Rerun",
     "benchmarks/results.json": json.dumps({"speed": {"stamp": STAMP, "tables": {"rates": ROWS}}}),
     "selsamp/__init__.py": "",

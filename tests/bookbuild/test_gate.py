@@ -23,7 +23,8 @@ def keep_as(job):
     nbformat.write(notebook, job.result)
 
 
-def test_a_sphinx_warning_fails_the_build_but_leaves_the_pages(project, edit):
+def test_a_sphinx_warning_fails_the_build_but_leaves_the_pages(project, edit, monkeypatch):
+    monkeypatch.setenv("GITHUB_REPOSITORY", "owner/name")
     edit("book/index.md", "# Front", "# Front\n{doc}`nowhere`")
     edit("notebooks/toy.ipynb", "Some prose", "Newer prose")
     with pytest.raises(BuildError, match="unknown document: 'nowhere'") as caught:
@@ -37,6 +38,9 @@ def test_a_sphinx_warning_fails_the_build_but_leaves_the_pages(project, edit):
     assert "12,300" in front
     for text in 'id="toy.gain"', "Newer prose", "and 1,000 epochs", "Show the solution":
         assert text in chapter
+    assert "github.com/owner/name/blob/main/book/index.md" in front
+    assert "github.com/owner/name/blob/main/notebooks/toy.ipynb" in chapter
+    assert "mybinder.org/v2/gh/owner/name/main?urlpath=lab/tree/notebooks/toy.ipynb" in chapter
     assert "output stderr" not in chapter
     assert read(html / "_sources/notebooks/toy.ipynb") == read(Job(project, "toy").source)
 

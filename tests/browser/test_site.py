@@ -32,7 +32,8 @@ def test_a_page_renders_whole_and_fits_a_phone(page, name):
 @pytest.mark.parametrize("name", PAGES)
 def test_every_link_within_the_site_arrives(site, name):
     path = site / f"{name}.html"
-    for link in parsed(path).select("a[href]"):
+    assert parsed(path).select("link[rel~=icon]")  # or browsers ask for a favicon.ico
+    for link in parsed(path).select("a[href], link[rel~=icon]"):
         url = urlsplit(link["href"])
         if not url.scheme:
             target = (path.parent / unquote(url.path)).resolve() if url.path else path

@@ -49,6 +49,9 @@ def stage(project: Project, jobs: list[Job], out: Path, draft: bool) -> gate.Fin
     src = out / "src"
     shutil.rmtree(src, ignore_errors=True)
     shutil.copytree(project.root / "book", src)
+    for path in src.glob("*/*.md"):  # links are written for the checkout, where Jupyter opens them
+        text = path.read_text(encoding="utf-8")
+        path.write_text(text.replace("](../../notebooks/", "](../notebooks/"), encoding="utf-8")
     shutil.copy(project.root / "_toc.yml", src)
     config = yaml.safe_load((project.root / "_config.yml").read_text(encoding="utf-8"))
     if draft:

@@ -2,6 +2,8 @@ import json
 import re
 from pathlib import Path
 
+from bookbuild.project import Project
+
 
 def test_the_example_prints_what_it_says_and_resumes(tmp_path, monkeypatch, capsys):
     readme = (Path(__file__).parent.parent / "README.md").read_text()
@@ -40,3 +42,9 @@ def test_the_headline_figures_are_those_measured():
         f"worth about {worth} random ones",
     ]:
         assert phrase in readme
+
+
+def test_the_main_result_is_one_that_the_build_must_replicate():
+    claims = Project().claims()
+    for name in "sg_fits_exponential", "random_fits_inverse":
+        assert list(claims[f"threshold.{name}"].verdicts) == ["replicated"]

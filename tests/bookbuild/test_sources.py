@@ -58,6 +58,18 @@ def test_prose_reads_properly_in_jupyter(chapter):
             assert cell.source.startswith("# Solution")
 
 
+@pytest.mark.parametrize(
+    "path",
+    [PROJECT.root / "book/rerun.md", *sorted(PROJECT.root.glob("book/guide/*.md"))],
+    ids=lambda path: path.stem,
+)
+def test_the_guide_reads_properly_in_a_checkout(path):
+    text = path.read_text(encoding="utf-8")
+    assert not re.search(r"\{(doc|ref|cite\S*)\}`|```\{", text)
+    for link in re.findall(r"\]\(([\w./]+\.(?:md|ipynb))", text):
+        assert (path.parent / link).exists(), link
+
+
 def test_the_start_page_lists_the_chapters_in_order():
     [cell] = read(PROJECT.root / "start.ipynb").cells
     assert re.findall(r"\(notebooks/(\w+)\.ipynb\)", cell.source) == PROJECT.chapters()

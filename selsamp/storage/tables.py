@@ -142,7 +142,7 @@ def _guard_corrections(study: Study, told: dict[int, Any]) -> None:
 
 def _may_be_row_number(study: Study, name: Any) -> bool:
     """A sheet has no more rows than were ever pending at once."""
-    return isinstance(name, int | np.integer) and 0 <= name < study.state.most_pending
+    return isinstance(name, int | np.integer) and 0 <= int(name) < study.state.most_pending
 
 
 def _is_whole_pool(study: Study, index: pd.Index) -> bool:

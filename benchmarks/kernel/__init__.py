@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.timing import fastest, one_core
 from selsamp import SGNetwork
 from selsamp.concepts.triangles import Triangles
-from selsamp.learners.backprop.lanes import WIDTH, aligned_zeros, inlined, pointer, scratch
+from selsamp.learners.backprop.lanes import WIDTH, aligned_zeros, fma, inlined, pointer, scratch
 from selsamp.learners.backprop.network import count_weights
 
 SHAPES = [(2, 8, 3, 1), (25, 1), (4, 8, 1), (10, 64, 16, 1)]
@@ -65,7 +65,7 @@ def multiply_add(values, times):
         chains[i] = pointer(values)[i]
     for _ in range(times):
         for i in range(12):
-            chains[i] = chains[i] * 0.5 + 1.0
+            chains[i] = fma(chains[i], 0.5, 1.0)
     for i in range(12):
         pointer(values)[i] = chains[i]
 

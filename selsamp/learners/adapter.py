@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -57,11 +57,16 @@ class Adapter:
         self.warm = self._own and getattr(self.template, "warm_start", False)
         self._takes_background = has_fit_parameter(final, "background")
         self._outputs = len(task.limits) if isinstance(task, Margins) else 1
-        self._domain, self._seed = domain, seed
+        self._domain, self._seed, self._form = domain, seed, ""
 
-    @cached_property
+    @property
     def form(self) -> str:
         """How the learner takes points, found by a trial fit. Raises if it takes none."""
+        # Python 3.11's cached_property would hold one lock for all studies during the fit.
+        self._form = self._form or self._find_form()
+        return self._form
+
+    def _find_form(self) -> str:
         encoder, parts = self._domain.encoder, [self.template, *self.template.get_params().values()]
         forms = ["features", "table"]
         if any(READS_COLUMNS.fullmatch(type(part).__name__) for part in parts):

@@ -93,9 +93,9 @@ def box(finding: Finding, draft: bool = False, more: str = "") -> str:
         lines.append(f"<i>Ours, {inline(part)}:</i> {ours}")
     if claim.verdicts and finding.verdict not in claim.verdicts:
         argued = " or ".join(claim.verdicts)
-        lines.append(
-            f"<i>The text argues from the book's own seed and full runs, which give: {argued}.</i>"
-        )
+        advice = "More runs are needed to decide. " * (finding.verdict == "inconclusive")
+        source = "The text argues from the book's own seed and full runs"
+        lines.append(f"<i>{advice}{source}, which give: {argued}.</i>")
     return (
         f'<div class="selsamp claim" id="{inline(claim.id)}" style="margin:0.5em 0;max-width:46em;'
         f'padding:0.6em 0.9em;line-height:1.6;border-left:4px solid {shade};background:{shade}12">'

@@ -83,4 +83,6 @@ def learning_curves(
     concept: Concept, methods: Mapping[Any, Method], *, runs: int, seed: int, **protocol: Any
 ) -> pd.DataFrame:
     """`runs` of `learning_curve` for each method, sharing seeds, first batches and test points."""
-    return repeat(partial(learning_curve, concept, **protocol), methods, runs=runs, seed=seed)
+    together = min(getattr(method.learner, "_together", 1) for method in methods.values())
+    trial = partial(learning_curve, concept, **protocol)
+    return repeat(trial, methods, runs=runs, seed=seed, together=together)

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
-from scipy import stats
 
+from selsamp.study.intervals import mean
 from selsamp.study.outputs import note, say, show, slider, table
 from selsamp.support.palette import SPARE, colour, known_colour
 
@@ -50,7 +50,7 @@ def curves(
     log: bool = False,
     colours: Mapping[Any, Any] | None = None,
 ) -> None:
-    """Draw the mean of `y` over runs against `x`, with Student's 95% band, for each level of `by`.
+    """Draw the mean of `y` over runs against `x`, with its 95% band, for each level of `by`.
 
     A method has its own colour, numeric levels run from light to dark, and `colours` overrides
     both. Lines that share a colour differ in their dashes. `log` applies to the y axis.
@@ -64,10 +64,10 @@ def curves(
     for level in levels:
         runs = results[results[by] == level].groupby(x)[y]
         centre, shade = runs.mean(), shades[level]
-        half = runs.sem() * stats.t.ppf(0.975, runs.count() - 1)
+        ends = pd.DataFrame([mean(each.dropna()) for _, each in runs])
         ax.plot(centre, color=shade, linestyle=_DASHES[used[shade] % 4], label=str(level))
         used[shade] += 1
-        bands.append((centre.index, centre - half, centre + half, shade))
+        bands.append((centre.index, ends.low, ends.high, shade))
     # A band that reaches zero would stretch a log axis without end.
     floor = ax.dataLim.minposy / 2 if log else None
     for positions, low, high, shade in bands:

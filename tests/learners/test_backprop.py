@@ -4,17 +4,24 @@ import os
 import platform
 import subprocess
 import sys
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pytest
 import torch
+from scipy import stats
 from scipy.special import expit
 from torch import nn
 
+from selsamp import NaiveNetwork, SGNetwork
+from selsamp.learners.backprop import training
+from selsamp.learners.backprop.epochs import epochs_for, pick
 from selsamp.learners.backprop.estimator import random_weights
+from selsamp.learners.backprop.lanes import WIDTH
 from selsamp.learners.backprop.training import Rule, outputs, train
 from selsamp.learners.rule import train_by_the_paper
+from selsamp.support.turns import take_turns
 
 SHAPES = [(2, 8, 3, 1), (25, 1), (4, 8, 1)]
 
@@ -40,9 +47,18 @@ def problem(sizes, examples, restarts=1):
     return random_weights(sizes, (2, restarts), rng), X, (X.sum(axis=1) > 0) * 1.0, background
 
 
+def splitmix64(counter):
+    z = counter * 0x9E3779B97F4A7C15 % 2**64
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
+    return z ^ z >> 31
+
+
 def by_the_paper(sizes, start, X, t, background, side, epochs, **constants):
     """Train in torch on the background points that the kernel draws from seed 0."""
-    picks = np.random.default_rng(0).integers(len(background), size=epochs * len(X), dtype="u4")
+    key = int(np.random.default_rng(0).integers(2**62))
+    counters = (key + (epoch << 32) + row for epoch in range(epochs) for row in range(len(X)))
+    picks = [splitmix64(counter) * len(background) >> 64 for counter in counters]
     net, fresh = in_torch(sizes, start), iter(torch.tensor(background[picks]))
     taken = train_by_the_paper(
         net, torch.tensor(X), torch.tensor(t), fresh, side, max_epochs=epochs, **constants
@@ -62,15 +78,19 @@ def test_follows_the_rule_step_for_step(sizes, examples, epochs):
     assert trained.updates == 2 * 2 * examples * epochs
 
 
+def test_background_points_are_picked_evenly_and_afresh():
+    picks = np.array([[pick(5, epoch, row, 8) for row in range(100)] for epoch in range(100)])
+    for pairs in 8 * picks[::2] + picks[1::2], 8 * picks[:, ::2] + picks[:, 1::2]:
+        assert stats.chisquare(np.bincount(pairs.ravel(), minlength=64)).pvalue > 0.01
+
+
 def test_stops_at_the_same_epoch_as_the_rule():
     sizes = (25, 1)
     starts, *data = problem(sizes, 6)
+    trained = train(sizes, starts, *data, Rule(0.5, 0.01, 0.75), 50, np.random.default_rng(0))
+    assert trained.fitted.all()
     for side in 0, 1:
-        # The other network starts far too saturated to fit, so training never pauses for it.
-        pair = np.where(np.arange(2)[:, None, None] == side, starts, 50.0 * np.eye(26)[-1])
-        trained = train(sizes, pair, *data, Rule(0.5, 0.01, 0.75), 50, np.random.default_rng(0))
         expected, epochs = by_the_paper(sizes, starts[side, 0], *data, side, 50)
-        assert trained.fitted.tolist() == [side == 0, side == 1]
         assert trained.epochs[side] == epochs < 50
         np.testing.assert_allclose(trained.weights[side], expected, atol=1e-5)
 
@@ -143,34 +163,79 @@ def test_the_fast_exp_is_within_a_millionth():
     np.testing.assert_allclose(sigmoid(far), far > 0, atol=3e-9)
 
 
-CHECK = """
-import sys, numpy as np
-from selsamp.learners.backprop.training import Rule, _epochs_for, train
-data = np.load(sys.argv[1]).values()
-trained = train((2, 8, 3, 1), *data, Rule(0.5, 1e-9, 0.75), 12, np.random.default_rng(0))
-np.save(sys.argv[2], trained.weights)
-print(sum(_epochs_for((2, 8, 3, 1)).stats.cache_hits.values()))
+def fits():
+    """Unlike fits: of two shapes, short and long, that end by fitting and at their caps."""
+    rng = np.random.default_rng(0)
+    for i in range(36):
+        X = rng.random((rng.integers(1, 60), 25 if i % 6 == 0 else 2))
+        settings = dict(restarts=[1, 1, 1, 3, 1, 1, 9][i % 7], max_epochs=40 * i + 1)
+        net = (SGNetwork if i % 4 else NaiveNetwork)((8, 3) if i % 6 else (), **settings)
+        yield partial(net.set_params(random_state=i).fit, X, np.abs(X[:, 0] - 0.5) < 0.3)
+
+
+def test_a_fit_does_not_depend_on_those_that_share_its_lanes(monkeypatch):
+    alone, shared = [fit() for fit in fits()], []
+
+    def counted(sizes):
+        return lambda *given: shared.append(len(given[2])) or epochs_for(sizes)(*given)
+
+    monkeypatch.setattr(training, "epochs_for", counted)
+    for one, other in zip(alone, take_turns(fits()), strict=True):
+        np.testing.assert_array_equal(one.weights_, other.weights_)
+        np.testing.assert_array_equal(one.n_epochs_, other.n_epochs_)
+    assert {net.stop_reason_ for net in alone} == {"fitted", "max_epochs"}
+    assert max(shared) == WIDTH
+
+
+# Rounding is amplified from batch to batch, so one changed bit would change the whole run.
+RUN = """
+import hashlib
+from selsamp import SGNetwork
+from selsamp.concepts.triangles import Triangles
+from selsamp.study.curves import Method, rounds
+digest = hashlib.sha256()
+for restarts in 1, 5, 9:
+    method = Method(SGNetwork(restarts=restarts, max_epochs=EPOCHS))
+    for sampler in rounds(Triangles(), method, [20] * 3, seed=0):
+        digest.update(sampler.learner.weights_.tobytes())
+        digest.update(sampler.learner.outputs(sampler.X.to_numpy()).tobytes())
+"""
+ELSEWHERE = """
+import sys
+from llvmlite import binding
+binding.get_host_cpu_features = lambda: {"avx512f": sys.argv[1] == "16"}
+from selsamp.learners.backprop.lanes import WIDTH
+assert WIDTH == int(sys.argv[1])
 """
 
 
-def in_a_new_process(folder, **environment):
-    starts, *data = problem(SHAPES[0], 7)
-    np.savez(folder / "in.npz", starts, *data)
-    command = [sys.executable, "-c", CHECK, folder / "in.npz", folder / "out.npy"]
-    hits = subprocess.check_output(command, env=os.environ | environment)
-    expected, _ = by_the_paper(SHAPES[0], starts[1, 0], *data, 1, 12, theta=1e-9)
-    np.testing.assert_allclose(np.load(folder / "out.npy")[1], expected, atol=1e-5)
-    return int(hits)
-
-
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="these are x86 targets")
-@pytest.mark.parametrize(("cpu", "features"), [("haswell", "+avx2,+fma"), ("generic", "")])
-def test_narrower_processors_give_the_same_weights(cpu, features, tmp_path):
-    target = {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features}
-    assert in_a_new_process(tmp_path, NUMBA_CACHE_DIR=str(tmp_path), **target) == 0
+@pytest.mark.parametrize(
+    ("width", "cpu", "features", "epochs"),
+    [
+        (8, "haswell", "+avx2,+fma", 2000),
+        (16, "haswell", "+avx2,+fma", 2000),
+        (8, "generic", "", 60),
+    ],
+)
+def test_other_processors_give_the_same_bits(width, cpu, features, epochs, tmp_path):
+    run, here = RUN.replace("EPOCHS", str(epochs)), {}
+    exec(run, here)
+    target = {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features, "NUMBA_CACHE_DIR": tmp_path}
+    target |= {"OPENBLAS_CORETYPE": "Nehalem", "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL"}
+    command = [sys.executable, "-c", f"{ELSEWHERE}{run}print(digest.hexdigest())", str(width)]
+    there = subprocess.check_output(command, env=os.environ | target, text=True)
+    assert there.strip() == here["digest"].hexdigest()
 
 
-def test_a_new_process_loads_the_kernel_without_compiling(tmp_path):
-    starts, *data = problem(SHAPES[0], 7)
-    train(SHAPES[0], starts, *data, Rule(0.5, 0.01, 0.75), 1, np.random.default_rng(0))
-    assert in_a_new_process(tmp_path) == 1
+CACHED = """
+from selsamp import SGNetwork
+from selsamp.learners.backprop.epochs import epochs_for
+SGNetwork().fit([[0, 0], [1, 1]], [0, 1])
+print(sum(epochs_for((2, 8, 3, 1)).stats.cache_hits.values()))
+"""
+
+
+def test_a_new_process_loads_the_kernel_without_compiling():
+    SGNetwork().fit([[0, 0], [1, 1]], [0, 1])
+    assert int(subprocess.check_output([sys.executable, "-c", CACHED])) == 1

@@ -3,6 +3,9 @@
 import signal
 import subprocess
 import sys
+import threading
+import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,7 +16,7 @@ from joblib import parallel_config
 
 from selsamp import NaiveNetwork, SGNetwork
 from selsamp.concepts.triangles import Triangles
-from selsamp.study.curves import Method, learning_curves, rounds
+from selsamp.study.curves import Method, learning_curve, learning_curves, rounds
 from selsamp.study.runs import repeat
 
 METHODS = {
@@ -64,6 +67,31 @@ def test_a_dask_cluster_gives_the_same_results(monkeypatch):
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
 
 
+def test_runs_that_take_turns_equal_runs_made_alone_and_leave_the_warnings_as_they_were():
+    methods = {"SG": Method(SGNetwork(restarts=1, max_epochs=500)), **METHODS}
+    trial, filters = (
+        partial(learning_curve, Triangles(), budget=30, batch_size=10),
+        warnings.filters[:],
+    )
+    alone, together = (repeat(trial, methods, runs=5, seed=0, together=n) for n in (1, 5))
+    pd.testing.assert_frame_equal(together, alone, check_exact=True)
+    assert warnings.filters == filters
+
+
+def test_a_run_that_fails_raises_its_error_and_ends_those_that_wait():
+    threads = []
+
+    def trial(_, seed):
+        threads.append(threading.current_thread())
+        return SGNetwork(eta=0.5 if len(threads) < 3 else -1).fit([[0, 0], [1, 1]], [0, 1])
+
+    with pytest.raises(ValueError, match="eta"):
+        repeat(trial, {"a": None}, runs=4, seed=0, together=4)
+    for thread in threads:
+        thread.join(10)
+    assert [thread.is_alive() for thread in threads] == [False] * 3
+
+
 def test_no_runs_is_refused():
     with pytest.raises(ValueError, match="runs must be 1 or more"):
         repeat(print, {"a": 1}, runs=0, seed=0)
@@ -78,7 +106,7 @@ def trial(_, seed):
     SGNetwork(max_epochs=1).fit(np.zeros((100, 2)), np.arange(100) % 2)
     print("training", flush=True)
     SGNetwork(max_epochs=10**9).fit(np.zeros((100, 2)), np.arange(100) % 2)
-repeat(trial, {"endless": None}, runs=2, seed=0)
+repeat(trial, {"endless": None}, runs=2, seed=0, together=2)
 """
 
 

@@ -93,6 +93,12 @@ class BackpropClassifier(ClassifierMixin, BaseEstimator):
         """The error of each network alone, averaged: no gain from being an ensemble."""
         return float(np.mean((self.outputs(X) > 0.5) != self._targets(np.asarray(y))[:, None]))
 
+    @property
+    def _together(self) -> int:
+        """How many runs of a study, trained side by side, keep the kernel's lanes full."""
+        self._rule()
+        return max(1, 48 // self.restarts)
+
     def _rule(self) -> Rule:
         if not np.iterable(self.hidden):
             raise TypeError(f"hidden must list the layer widths: use hidden=({self.hidden},).")

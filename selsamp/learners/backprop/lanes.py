@@ -2,6 +2,9 @@
 
 Inside compiled code a `Lanes` value behaves as a float, and mixes with floats. It fills one AVX-512
 or AVX2 register, and LLVM splits it on processors with narrower ones.
+
+Every operation is rounded as IEEE 754 says, and the compiler may neither reorder nor fuse them, so
+a lane's result is the same on every processor. Where a multiply-add is wanted, write `fma`.
 """
 
 import hashlib
@@ -69,23 +72,22 @@ def _spread(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
+def _generator(emit: Callable[..., Any]) -> Callable[..., Any]:
+    """The code of a function whose values are `Lanes` or numbers, from its instructions."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pairs = zip(values, signature.args, strict=True)
+        return emit(builder, *(_spread(context, builder, *pair) for pair in pairs))
+
+    return generate
+
+
 def _binary(emit: Callable[..., Any]) -> Any:
-    """A function of two values, each `Lanes` or a number, from the instructions that make it."""
-
-    @intrinsic
-    def operation(_: Any, a: Any, b: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            pairs = zip(values, signature.args, strict=True)
-            return emit(builder, *(_spread(context, builder, *pair) for pair in pairs))
-
-        return _lanes(a, b), generate
-
-    return operation
+    return intrinsic(lambda _, a, b: (_lanes(a, b), _generator(emit)))
 
 
 def _arithmetic(instruction: str, *operators: Any) -> None:
-    # "contract" lets a * b + c become one instruction. Nothing may be reordered.
-    operation = _binary(lambda code, a, b: getattr(code, instruction)(a, b, flags=["contract"]))
+    operation = _binary(lambda code, a, b: getattr(code, instruction)(a, b))
 
     def apply(a: Any, b: Any) -> Any:
         return operation(a, b)
@@ -103,6 +105,27 @@ _arithmetic("fmul", operator.mul)
 _arithmetic("fdiv", operator.truediv)
 maximum = _binary(lambda code, a, b: code.select(code.fcmp_ordered(">", a, b), a, b))
 minimum = _binary(lambda code, a, b: code.select(code.fcmp_ordered("<", a, b), a, b))
+
+
+@intrinsic
+def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, rounded once."""
+
+    def emit(code: Any, *values: Any) -> Any:
+        kind, name = ir.FunctionType(_FLOATS, [_FLOATS] * 3), f"llvm.fma.v{WIDTH}f32"
+        return code.call(cgutils.get_or_insert_function(code.module, kind, name), values)
+
+    return _lanes(a, b, c), _generator(emit)
+
+
+@intrinsic
+def if_positive(_: Any, test: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes where `test` is above zero, and `otherwise` in the rest."""
+
+    def emit(code: Any, test: Any, *values: Any) -> Any:
+        return code.select(code.fcmp_ordered(">", test, _FLOATS(None)), *values)
+
+    return _lanes(test, then, otherwise), _generator(emit)
 
 
 @intrinsic
@@ -134,6 +157,14 @@ def pointer(_: Any, array: Any) -> Any:
     return types.CPointer(_lanes)(array), generate
 
 
+@intrinsic
+def floats_at(_: Any, address: Any) -> Any:
+    """The single-precision floats from an address on. The caller keeps their array alive."""
+    floats = ir.FloatType().as_pointer()
+    signature = types.CPointer(types.float32)(address)
+    return signature, lambda context, code, _, values: code.inttoptr(values[0], floats)
+
+
 @intrinsic(prefer_literal=True)
 def scratch(_: Any, count: Any) -> Any:
     """Room for a constant number of `Lanes`, which the compiler may keep in registers."""
@@ -163,7 +194,7 @@ def _as_exponent(_: Any, value: Any) -> Any:
 
 # Adding this rounds a float to an integer, whose biased exponent is then in the lowest bits.
 _ROUNDER = 1.5 * 2**23 + 127
-_LN2 = math.log(2)
+_LN2 = 0.6931471805599453
 
 
 @inlined
@@ -173,8 +204,8 @@ def sigmoid(z: Any) -> Any:
     exp(-z) is 2^n exp(r) for an integer n and |r| <= ln(2) / 2, and exp(r) is (q + r) / (q - r) to
     within 5e-7 for the minimax q. n stops at +-29, where the output is within 3e-9 of 0 or 1.
     """
-    rounded = z * (-1 / _LN2) + _ROUNDER
-    r = (_ROUNDER - rounded) * _LN2 - z
-    q = 2.0000125 + 0.16625049 * (r * r)
+    rounded = fma(z, -1 / _LN2, _ROUNDER)
+    r = fma(_ROUNDER - rounded, _LN2, -0.0 - z)
+    q = fma(0.16625049, r * r, 2.0000125)
     power = _as_exponent(minimum(maximum(rounded, _ROUNDER - 29), _ROUNDER + 29))
-    return (q - r) / ((q + r) * power + (q - r))
+    return (q - r) / fma(q + r, power, q - r)

@@ -11,7 +11,7 @@ from typing import Any
 
 from numba.extending import overload
 
-from selsamp.learners.backprop.lanes import INLINED, barrier, inlined, sigmoid, splat
+from selsamp.learners.backprop.lanes import INLINED, barrier, fma, inlined, sigmoid, splat
 
 
 def count_weights(sizes: tuple[int, ...]) -> int:
@@ -40,18 +40,24 @@ def _forward(sizes: Any, w: Any, a: Any, k: int, first: int) -> None:
         # Two sums take turns, so that neither waits for the other's last addition.
         one, other = splat(-0.0), w[row + n]
         for i in range(n):
-            one, other = other, one + w[row + i] * a[first + i]
+            one, other = other, fma(w[row + i], a[first + i], one)
         a[first + n + j] = sigmoid(one + other)
     _forward(sizes[1:], w, a, k + units * (n + 1), first + n)
 
 
 @inlined
-def _move(w: Any, k: int, change: Any, momentum: Any) -> None:
-    if momentum is not None:
+def _slope(activity: Any) -> Any:
+    return fma(-0.0 - activity, activity, activity)
+
+
+@inlined
+def _move(w: Any, k: int, signal: Any, activity: Any, momentum: Any) -> None:
+    if momentum is None:
+        w[k] = fma(signal, activity, w[k])
+    else:
         velocity, share = momentum
-        change += share * velocity[k]
-        velocity[k] = change
-    w[k] += change
+        velocity[k] = change = fma(signal, activity, share * velocity[k])
+        w[k] += change
 
 
 @_for_each_shape
@@ -62,12 +68,12 @@ def _backward(sizes: Any, w: Any, a: Any, d: Any, momentum: Any, k: int, first: 
         row, signal = k + j * (n + 1), d[first + n + j]
         for i in range(n):
             if first > 0:
-                d[first + i] = w[row + i] * signal + (d[first + i] if j else splat(-0.0))
-            _move(w, row + i, signal * a[first + i], momentum)
-        _move(w, row + n, signal, momentum)
+                d[first + i] = fma(w[row + i], signal, d[first + i] if j else splat(-0.0))
+            _move(w, row + i, signal, a[first + i], momentum)
+        _move(w, row + n, signal, 1.0, momentum)
     if first > 0:
         for i in range(first, first + n):
-            d[i] = d[i] * (a[i] - a[i] * a[i])
+            d[i] = d[i] * _slope(a[i])
 
 
 @_for_each_shape
@@ -87,7 +93,7 @@ def step(sizes: Any, w: Any, a: Any, d: Any, target: Any, rate: Any, momentum: A
     miss = target - output
     # Adding and removing 1e-8 zeroes signals too small to move a weight. Left alone they shrink
     # into subnormal numbers, which processors handle a hundred times slower.
-    d[sum(sizes) - 1] = (miss * rate * (output - output * output) + 1e-8) - 1e-8
+    d[sum(sizes) - 1] = fma(miss * rate, _slope(output), 1e-8) - 1e-8
     # Without barriers the compiler keeps every weight in a register, runs out, and copies them.
     barrier()
     _backward(sizes, w, a, d, momentum, 0, 0)

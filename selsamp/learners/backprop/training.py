@@ -1,24 +1,17 @@
-"""The paper's training loop, with every restart of every network in a lane of its own."""
+"""Fits as jobs that wait for lanes. What a job learns does not depend on the jobs beside it."""
 
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from selsamp.learners.backprop.lanes import (
-    WIDTH,
-    aligned_zeros,
-    any_below,
-    compiled,
-    inlined,
-    maximum,
-    pointer,
-    scratch,
-    splat,
-)
-from selsamp.learners.backprop.network import count_weights, forward, step
+from selsamp.learners.backprop.epochs import EXAMPLES, NOTES, SIDE, TOTAL, WORST, epochs_for
+from selsamp.learners.backprop.lanes import WIDTH, aligned_zeros, compiled, pointer, scratch
+from selsamp.learners.backprop.network import count_weights, forward
+from selsamp.support.turns import wait_for
 
 # Compiled code cannot be interrupted, so one call visits at most about this many weights.
 _WORK_PER_CALL = 320_000_000
@@ -41,57 +34,6 @@ class Trained(NamedTuple):
     epochs: np.ndarray
     fitted: np.ndarray
     updates: int
-
-
-@inlined
-def _present(sizes: Any, a: Any, X: Any, row: int) -> None:
-    for i in range(sizes[0]):
-        a[i] = splat(X[row, i])
-
-
-@cache
-def _epochs_for(sizes: tuple[int, ...]) -> Callable[..., int]:
-    n_units = sum(sizes)
-
-    def epochs(
-        weights: Any, rates: Any, sides: Any, worst: Any, data: Any, picks: Any, rule: Any
-    ) -> int:
-        """Run one epoch for each row of `picks`, or until some lane fits; return how many."""
-        X, t, background, order = data
-        theta, gamma, absolute = rule
-        a, d = scratch(n_units), scratch(n_units)
-        for epoch in range(len(picks)):
-            some_fit = False
-            for block in range(len(weights)):
-                w, eta, side = pointer(weights[block]), pointer(rates)[block], pointer(sides)[block]
-                if not any_below(0.0 - eta, 0.0):  # every lane is at rest
-                    continue
-                for row in range(len(X)):
-                    _present(sizes, a, X, row)
-                    miss = step(sizes, w, a, d, t[row], eta, None)
-                    if gamma > 0:
-                        delta = maximum(miss, 0.0 - miss) if absolute else miss * miss
-                        _present(sizes, a, background, picks[epoch, row])
-                        step(sizes, w, a, d, side, gamma * delta * eta, None)
-
-                # The stopping test ends once every lane has failed it. Lanes at rest start as
-                # failed, and the example that settled it moves up the order for next time.
-                largest = pointer(worst)[block]
-                for place in range(len(X)):
-                    row = order[place]
-                    _present(sizes, a, X, row)
-                    miss = t[row] - forward(sizes, w, a)
-                    largest = maximum(largest, miss * miss)
-                    if not any_below(largest, theta):
-                        order[place], order[place // 2] = order[place // 2], row
-                        break
-                else:
-                    pointer(worst)[block], some_fit = largest, True
-            if some_fit:
-                return epoch + 1
-        return len(picks)
-
-    return compiled(epochs, sizes)
 
 
 @cache
@@ -139,36 +81,75 @@ def train(
     whose restarts fits within `max_epochs` keeps the weights with the least squared error at any
     pause in training, since the last step alone can throw a good network far off.
     """
-    networks, restarts, n_weights = starts.shape
-    blocks = -(-networks * restarts // WIDTH)
-    block, lane = np.divmod(np.arange(networks * restarts).reshape(networks, restarts), WIDTH)
-    weights = aligned_zeros(blocks, n_weights)
-    rates, sides, worst = (aligned_zeros(blocks) for _ in range(3))
-    weights[block, :, lane] = starts
-    rates[block, lane] = rule.eta
-    sides[block, lane] = np.arange(networks)[:, None]
-
-    X, t, background = (np.array(part, np.float32, order="C") for part in (X, t, background))
-    data = (X, t, background, np.arange(len(X)))
-    constants = (np.float32(rule.theta), np.float32(rule.gamma), rule.absolute)
-    longest = max(1, _WORK_PER_CALL // (len(X) * n_weights * max(networks * restarts, 16)))
-    epochs, fitted = np.zeros(networks, int), np.zeros(networks, bool)
-    kept, least = np.zeros((networks, n_weights), np.float32), np.full(networks, np.inf)
-    while not fitted.all() and (done := int(epochs.max())) < max_epochs:
-        count = min(longest, 50 + done, max_epochs - done)
-        picks = rng.integers(len(background), size=(count, len(X) if rule.gamma else 0), dtype="u4")
-        worst[:] = np.where(rates > 0, -1.0, np.inf)
-        epochs[~fitted] += _epochs_for(sizes)(weights, rates, sides, worst, data, picks, constants)
-        for network in np.flatnonzero(~fitted):
-            own = block[network], lane[network]
-            current = weights[own[0], :, own[1]]
-            largest = np.where(worst[own] < 0, np.inf, worst[own])
-            if largest.min() < constants[0]:
-                kept[network], fitted[network], rates[own] = current[largest.argmin()], True, 0.0
-                continue
-            errors = np.square(outputs(sizes, current, X) - t[:, None]).sum(axis=0)
-            if errors.min() < least[network]:
-                kept[network], least[network] = current[errors.argmin()], errors.min()
-
+    networks, restarts, _ = starts.shape
+    table = np.zeros((len(X) + len(background), sizes[0] + 1), np.float32)
+    table[: len(X), :-1], table[: len(X), -1], table[len(X) :, :-1] = X, t, background
+    task = _Task((sizes, rule, restarts), table, len(X), int(rng.integers(2**62)), max_epochs)
+    jobs = [_Job(task, side, starts[side]) for side in range(networks)]
+    wait_for(jobs, _advance)
+    epochs, fitted = np.array([job.epochs for job in jobs]), np.array([job.fitted for job in jobs])
     updates = int(epochs.sum()) * restarts * len(X) * (2 if rule.gamma else 1)
-    return Trained(kept, epochs, fitted, updates)
+    return Trained(np.array([job.kept for job in jobs]), epochs, fitted, updates)
+
+
+class _Task(NamedTuple):
+    """What the networks of one fit have in common. Only jobs of one `kind` can share a vector."""
+
+    kind: tuple[tuple[int, ...], Rule, int]
+    table: np.ndarray
+    examples: int
+    key: int
+    max_epochs: int
+
+
+class _Job:
+    """One network in training. `state` has a row for each restart, laid out as `epochs` says."""
+
+    def __init__(self, task: _Task, side: int, starts: np.ndarray) -> None:
+        restarts, n = starts.shape
+        self.task, self.state = task, np.zeros((restarts, n + NOTES + task.table.shape[1]), "f4")
+        self.weights, self.notes = self.state[:, :n], self.state[:, n:].T
+        self.weights[:], self.notes[EXAMPLES], self.notes[SIDE] = starts, task.examples, side
+        self.notes[WORST] = np.inf
+        self.kept, self.least = np.zeros(n, np.float32), np.inf
+        self.epochs, self.fitted, self.done = 0, False, False
+        self.longest = max(1, _WORK_PER_CALL // (task.examples * n * max(restarts, 16)))
+        self.pause = min(50, self.longest, task.max_epochs)
+        background = len(task.table) - task.examples
+        self.plan = task.table.ctypes.data, task.examples, background, task.key
+
+    def review(self, epochs: int, state: np.ndarray, fitted: bool) -> None:
+        """Take the outcome of more epochs. Keep a fit, or at a pause the best weights so far."""
+        self.state[:], self.epochs, self.fitted = state, self.epochs + epochs, fitted
+        self.done = fitted or self.epochs == self.task.max_epochs
+        if fitted:
+            self.kept = self.weights[self.notes[WORST].argmin()]
+        elif self.epochs == self.pause:
+            if (errors := self.notes[TOTAL]).min() < self.least:
+                self.kept, self.least = self.weights[errors.argmin()].copy(), errors.min()
+            self.pause += min(50 + self.epochs, self.longest, self.task.max_epochs - self.epochs)
+
+
+def _advance(waiting: list[_Job]) -> None:
+    """Fill the lanes from the waiting jobs, and train until one of them is done."""
+    [(kind, _)] = Counter(job.task.kind for job in waiting).most_common(1)
+    sizes, rule, restarts = kind
+    # An epoch lasts as long as its longest training set. Taking the shortest first keeps like with
+    # like, and keeps runs that add labels batch by batch in step to the end.
+    alike = sorted((job for job in waiting if job.task.kind == kind), key=lambda j: j.task.examples)
+    jobs = alike[: max(1, WIDTH // restarts)]
+    block, lane = np.divmod(np.arange(len(jobs) * restarts).reshape(-1, restarts), WIDTH)
+    state = aligned_zeros(block.max() + 1, jobs[0].state.shape[1])
+    state[block, :, lane] = [job.state for job in jobs]
+    masks = aligned_zeros(len(jobs))
+    np.put_along_axis(masks, lane, 1.0, axis=1)
+    plan = np.array([(*job.plan, job.epochs) for job in jobs], np.int64)
+    constants = (*np.array(astuple(rule)[:3], np.float32), rule.absolute)
+    while not any(job.done for job in jobs):
+        most = int(min(job.pause - job.epochs for job in jobs))
+        epochs = epochs_for(sizes)(state, masks, plan, constants, most)
+        plan[:, -1] += epochs
+        states = state[block, :, lane]
+        fitted = (states[..., count_weights(sizes) + WORST] < constants[1]).any(axis=1)
+        for job, own, fit in zip(jobs, states, fitted.tolist(), strict=True):
+            job.review(epochs, own, fit)

@@ -117,6 +117,7 @@ def _image(fig: Figure, alt: str, dpi: int) -> str:
 def _figure(body: str, caption: str, data: pd.DataFrame | None) -> str:
     words = inline(caption)
     if data is not None:
+        data = data.rename(columns={"sem": "standard error", "count": "runs"})
         csv = data.to_csv(index=any(data.index.names), float_format="%.6g").encode()
         words += f' <a download="data.csv" href="{_uri("text/csv", csv)}">Data (CSV)</a>'
     return (

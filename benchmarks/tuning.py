@@ -1,6 +1,6 @@
 """What each part of the default learner is worth, and each constant that tuning chose.
 
-Every variant differs in one thing from a committee of all the families. It runs on the tuning tasks
+Every variant differs in one thing from the defaults. It runs on the tuning tasks
 alone, under other seeds than the label benchmark's, and at 100 labels, where few errors have
 reached the floor.
 """
@@ -15,35 +15,35 @@ from benchmarks.labels import concepts, ours
 from benchmarks.labels.tables import UNSEEN
 from benchmarks.labels.tasks import FLOOR, LARGE, Split, concept_tasks, table_tasks
 from selsamp import SGCommittee
-from selsamp.learners.committee.estimator import FAMILIES
+from selsamp.learners.committee.estimator import FAMILIES, USUAL
 from selsamp.strategies.diverse import Diverse
 from selsamp.study.intervals import ratio
 from selsamp.support.progress import progress
 
 BUDGET = 100
-SEEDS = [200]
+SEEDS = [200, 201]
 TEST_POINTS = 4000
 
 #: The sampler's arguments for each variant.
 PARTS = {
     "all": {},
     **{
-        f"no {family}": {"learner": SGCommittee([name for name in FAMILIES if name != family])}
-        for family in FAMILIES
+        f"no {family}": {"learner": SGCommittee([name for name in USUAL if name != family])}
+        for family in USUAL
     },
+    "with trees": {"learner": SGCommittee(FAMILIES)},
     "no curiosity": {"strategy": Diverse(curiosity=0)},
     "margin sampling": {"strategy": "margin"},
 }
 #: A constant of the package, and another value to try.
 CONSTANTS = {
-    "TEMPER = 0.4": ("selsamp.learners.committee.panel.TEMPER", 0.4),
-    "SHARPNESS = 1": ("selsamp.strategies.diverse.SHARPNESS", 1),
+    "no typical picks": ("selsamp.strategies.diverse.EARLY", -1000),
+    "no test for pairs": ("selsamp.learners.committee.interactions.FALSE_ALARMS", 1e-300),
 }
 
 
 @ours.kept
 def _loss(split: Split, seed: int, settings: dict, constant: tuple[str, float] | None) -> float:
-    settings = {"learner": SGCommittee(FAMILIES)} | settings
     with patch(*constant) if constant else nullcontext():
         return max(ours.final_loss(split, seed, BUDGET, **settings), FLOOR)
 

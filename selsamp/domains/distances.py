@@ -1,7 +1,7 @@
 """Distances between points, whatever their units."""
 
 import numpy as np
-from sklearn.metrics import pairwise_distances_argmin_min
+from sklearn.metrics import euclidean_distances, pairwise_distances_argmin_min
 from sklearn.utils.extmath import row_norms
 
 from selsamp.support.progress import progress
@@ -44,6 +44,23 @@ def farthest(
         picked.append(best := int(scores.argmax()))
         distance2 = squares - 2 * (points @ points[best]) + squares[best]
         gap = np.minimum(gap, np.sqrt(distance2.clip(min=0)))
+    return picked
+
+
+def central(points: np.ndarray, known: np.ndarray, n: int, weights: np.ndarray) -> list[int]:
+    """Pick `n` of `points` one by one, each to bring the others nearest to one known or picked.
+
+    A point's own gap does not count, or in many columns the outliers would always win.
+    """
+    gap, between = gaps(points, known), euclidean_distances(points)
+    np.fill_diagonal(between, np.inf)
+    picked: list[int] = []
+    for _ in range(min(n, len(points))):
+        gains = weights * ((gap - between).clip(min=0) @ weights + 1e-6)
+        gains[picked] = -np.inf
+        picked.append(best := int(gains.argmax()))
+        gap = np.minimum(gap, between[best])
+        gap[best] = 0
     return picked
 
 

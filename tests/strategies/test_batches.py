@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.svm import SVC
 
 from selsamp import Box, Pool, SelectiveSampler
-from selsamp.domains.distances import farthest
+from selsamp.domains.distances import central, farthest
 from selsamp.strategies.diverse import Diverse
 from selsamp.strategies.seek import Seek
 
@@ -66,10 +66,35 @@ def test_curiosity_leaves_the_boundary_once_it_is_bracketed():
 
 
 def test_in_many_columns_every_other_pick_goes_by_doubt_even_one_at_a_time():
-    sampler = started(Diverse(curiosity=100), POINTS)
+    sampler = started(Diverse(curiosity=100), POINTS, known=62)
     off = np.abs(np.vstack([sampler.ask(1) for _ in range(12)])[:, 0] - 0.5)
     assert off[1::2].max() < 0.01
     assert np.median(off[::2]) > 0.1
+
+
+@pytest.mark.parametrize("sizes", [[12], [1] * 12])
+def test_a_young_study_in_many_columns_asks_about_typical_points(sizes):
+    rng = np.random.default_rng(1)
+    points, clustered = rng.random((2000, 40)), np.arange(2000) >= 1000
+    points[clustered] = rng.random((10, 40))[np.arange(1000) % 10] + rng.normal(0, 0.02, (1000, 40))
+    points[:, 0] = POINTS[:, 0]
+    sampler = started(Diverse(), points)
+    rows = np.concatenate([sampler.ask(size).index for size in sizes])
+    assert len(set(rows[clustered[rows]] % 10)) >= 8
+    assert np.abs(points[rows[clustered[rows]], 0] - 0.5).max() < 0.06
+
+
+def test_central_equals_the_plain_rule():
+    points, known, weights = POINTS[:60, :3], POINTS[200:203, :3], POINTS[:60, 3]
+    picked = []
+    for _ in range(6):
+        covered = np.vstack([known, points[picked]])
+        gap, gains = cdist(points, covered).min(axis=1), np.zeros(len(points))
+        for j, point in enumerate(points):
+            closer = gap - cdist(points, np.vstack([covered, point])).min(axis=1)
+            gains[j] = weights[j] * np.delete(weights * closer, j).sum()
+        picked.append(gains.argmax())
+    assert central(points, known, 6, weights) == picked
 
 
 def test_diverse_minds_neither_units_nor_skew():

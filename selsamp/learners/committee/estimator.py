@@ -14,6 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import nn
 
+from selsamp.domains.distances import Ranks
 from selsamp.learners.committee.examples import Examples
 from selsamp.learners.committee.family import Family
 from selsamp.learners.committee.kernels import KERNELS, Kernel, additive
@@ -29,13 +30,15 @@ from selsamp.learners.committee.panel import Panel
 from selsamp.learners.committee.processes import Process
 from selsamp.learners.committee.rare import favour
 from selsamp.learners.committee.regression import Regression
-from selsamp.learners.committee.scaling import OnRanks, Scaling
+from selsamp.learners.committee.scaling import Scaling
 from selsamp.learners.committee.shapes import Shapes
 from selsamp.learners.committee.trees import Boosting, Forest
+from selsamp.learners.committee.views import Neighbourly, Viewing
 from selsamp.support.progress import chunked
 
 USUAL = (*KERNELS, "shapes", "networks", "boosting")
 FAMILIES = (*USUAL, "trees")
+VIEWS = {"rough": Ranks, "clusters": Neighbourly}
 
 
 class SGCommittee(ClassifierMixin, BaseEstimator):
@@ -49,6 +52,7 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
     ----------
     families
         Which take part. "linear", "quadratic", "smooth" and "rough" are Gaussian processes;
+        "clusters" is one on points moved towards their unlabelled neighbours, for wide tables;
         "shapes" are unions of cells with flat or round faces; "networks" are each pushed towards
         one class on background points, as in the SG-net; "boosting" is gradient-boosted trees.
         "trees", a forest, adds nothing to these and takes part only if listed. A family sits out a
@@ -129,13 +133,17 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
             self._scaling, self._settings = Scaling(sample), self.get_params()
             self._room = self._room_for(len(classes))
             self._names, families = self._seat(self._scaling(sample), rng)
-            self._panel, examples = Panel(families), Examples.first(points, which, rng)
+            # Left to choose alone, "clusters" never asks about the points that it misplaces.
+            junior = self._names.index("clusters") if "clusters" in self._names else None
+            self._panel, examples = Panel(families, junior), Examples.first(points, which, rng)
         self.classes_, self._codes, self._favour = classes, examples.codes, np.ones(len(classes))
         if len(classes) > 1:
             scaled, sound = self._scaling(unlabelled), self._scaling.sound(examples.X, examples.y)
-            self._panel.learn(self._scaling(examples.X[sound]), examples.y[sound], scaled)
+            y = examples.y[sound]
+            self._panel.learn(self._scaling(examples.X[sound]), y, scaled)
             if background is not None and len(classes) == 2:
-                self._favour = favour(self._proba, scaled)
+                foreseen = self._panel.weights @ self._panel.record
+                self._favour = favour(self._proba, scaled, self._codes.argsort()[y], foreseen)
         self._examples = examples
         weights = zip(self._names, self._panel.weights.tolist(), strict=True)
         self.weights_ = dict.fromkeys(self.families, 0.0) | dict(weights)
@@ -213,7 +221,7 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
         # Picking the few inputs that matter out of dozens takes more steps.
         searching = additive in kernel.terms and d > FEW_COLUMNS
         process = kind(kernel, classes, self.effort * (1 + searching), rng)
-        return OnRanks(process, sample) if name == "rough" else process
+        return Viewing(process, VIEWS[name](sample)) if name in VIEWS else process
 
     def _check_parameters(self) -> None:
         if not 0 < len(set(self.families) & set(FAMILIES)) == len(self.families):

@@ -79,6 +79,7 @@ KERNELS: dict[str, tuple[tuple[Term, ...], float]] = {
     "quadratic": ((linear, squares, products), 1.0),
     "smooth": ((additive, smooth, fine), 2.0),
     "rough": ((linear, rough), 0.7),
+    "clusters": ((linear, smooth), 0.0),
 }
 
 
@@ -91,6 +92,7 @@ class Kernel:
 
     def __init__(self, name: str, dimensions: int, device: str):
         self.terms, spread = KERNELS[name]
+        self.selective = name == "smooth" and dimensions > 4  # whether it looks for pairs
         if dimensions > MOST_CURVES:
             self.terms = tuple(term for term in self.terms if term is not additive)
         self.sizes = [1, 1, len(self.terms), len(self.terms), dimensions]
@@ -102,6 +104,14 @@ class Kernel:
     def noise(self) -> Tensor:
         """The variance of the noise that is added before the sign is taken."""
         return self.settings[0].exp() + 1e-8
+
+    @torch.no_grad()
+    def attend_to(self, inputs: list[int]) -> None:
+        """Give these inputs most of the relevance, and put the other settings back at the start."""
+        d = self.sizes[-1]
+        relevance = self.settings[-d:].softmax(0) / 4
+        relevance[inputs] += 0.5
+        self.settings.copy_(torch.cat([self.centre[:-d], (d * relevance).log()]))
 
     def __call__(self, a: Tensor, b: Tensor) -> Tensor:
         """The covariance between the rows of `a` and of `b`, without noise."""

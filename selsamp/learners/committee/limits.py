@@ -7,12 +7,14 @@ MOST_CLASSES = 500
 FEW_CLASSES = 4
 SOME_CLASSES = 10
 FEW_COLUMNS = 16
+WIDE = 32  # in fewer columns the labels reach the neighbours without help
 
 #: The most columns and classes for a family. Beyond them it is slow, and wins no votes.
 REACH = {
     "smooth": (1000, inf),
     "rough": (250, inf),
-    "networks": (1000, SOME_CLASSES),
+    "clusters": (1000, inf),
+    "networks": (100, SOME_CLASSES),
     "trees": (inf, 64),
     "boosting": (inf, 16),
     "shapes": (100, SOME_CLASSES),
@@ -42,4 +44,5 @@ def suits(family: str, columns: int, classes: int) -> bool:
     """Whether a family takes part in a problem of this size."""
     most_columns, most_classes = REACH.get(family, (inf, inf))
     fits = columns <= most_columns and classes <= most_classes
+    fits &= family != "clusters" or columns > WIDE
     return fits and (family != "shapes" or class_by_class(columns, classes))

@@ -1,7 +1,7 @@
 """Families side by side, each weighted by how well it predicted labels before it saw them."""
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from selsamp.learners.committee.family import Family
 
@@ -12,15 +12,19 @@ TURNS = 2  # such families updated in a stage
 TEMPER = 0.2  # below 1, since no family is exactly right and a blend of near rivals is safer
 
 
-def weigh(record: np.ndarray, vagueness: np.ndarray) -> np.ndarray:
+def weigh(record: np.ndarray, vagueness: np.ndarray, junior: int | None = None) -> np.ndarray:
     """Weights from the probability that each family (row) gave to each label (column).
 
     Recent labels count most, since a flexible family overtakes a simple one only in time. On points
     chosen for their doubt even the true model does little better than a coin, so of two families
     with equal records the one that expects less error over the domain, its `vagueness`, wins.
+    The family `junior` gets half of the vote at most.
     """
     recency = np.linspace(0, 1, record.shape[1] + 1)[1:] ** 2
-    weights = softmax(TEMPER * np.log(0.001 + record) @ recency - 2 * np.log(vagueness + 0.05))
+    merits = TEMPER * np.log(0.001 + record) @ recency - 2 * np.log(vagueness + 0.05)
+    if junior is not None and len(merits) > 1:
+        merits[junior] = min(merits[junior], logsumexp(np.delete(merits, junior)))
+    weights = softmax(merits)
     weights[weights < NEGLIGIBLE] = 0
     return weights / weights.sum()
 
@@ -28,8 +32,8 @@ def weigh(record: np.ndarray, vagueness: np.ndarray) -> np.ndarray:
 class Panel:
     """Feeds labels to the families in stages, testing them on each stage first."""
 
-    def __init__(self, families: list[Family]):
-        self.families = families
+    def __init__(self, families: list[Family], junior: int | None):
+        self.families, self.junior = families, junior
         self.seen = np.zeros(len(families), dtype=int)
         self.record = np.empty((len(families), 0))
         self.vagueness = np.ones(len(families))
@@ -49,7 +53,7 @@ class Panel:
                     1 - self.families[k].predict_proba(background[:256]).max(1).mean()
                 )
                 self.seen[k] = end
-            self.weights = weigh(self.record, self.vagueness)
+            self.weights = weigh(self.record, self.vagueness, self.junior)
 
     def _due(self, labels: int) -> list[int]:
         """The families with weight, those far behind, and those that have waited longest."""

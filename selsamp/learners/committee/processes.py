@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from selsamp.learners.committee.family import join_problems, one_against_rest
+from selsamp.learners.committee.interactions import interacting
 from selsamp.learners.committee.kernels import Kernel
 
 WORKING_SET = 400  # the most labels that one process conditions on
@@ -65,19 +66,28 @@ class Process:
 
     @torch.enable_grad()
     def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
-        """Alternate sweeps of EP with steps of the kernel's settings."""
+        """Fit, and fit again if what is left unexplained points to a pair of inputs."""
         points = torch.as_tensor(X).to(self.sites)
         signs = torch.as_tensor(one_against_rest(y, self.classes)).to(self.sites)
         self._choose_rows(points, signs)
         self.points, signs = points[self.rows], signs[:, self.rows]
+        self._fit(signs)
+        if self.kernel.selective:
+            residuals = signs * torch.special.ndtr(-self.left_out)
+            if inputs := interacting(X[self.rows], residuals.cpu().numpy()):
+                self.kernel.attend_to(inputs)
+                self._fit(signs)
+
+    def _fit(self, signs: Tensor) -> None:
+        """Alternate sweeps of EP with steps of the kernel's settings."""
         for step in range(self.steps + 1):
             prior = self.kernel.noisy(self.points)
             for _ in range(3 if step == 0 else 1):
                 self._condition(prior.detach())
                 self._refresh_sites(signs)
-            self._condition(prior.detach())
             if step < self.steps:
                 self.climb(prior, (self.weights.T @ self.weights - self.inverse.sum(0)) / 2)
+        self._condition(prior.detach())
 
     def _choose_rows(self, points: Tensor, signs: Tensor) -> None:
         """Give new rows vague sites. Of too many rows, draw a working set."""

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from selsamp.domains.distances import Ranks, tame_range
-from selsamp.learners.committee.family import Family
+from selsamp.domains.distances import tame_range
 
 STRAY = 0.01  # wild values in less than this share of a column are taken for slips
 MANY = 60  # beyond this many columns, those of like range are taken to share a unit
@@ -55,18 +54,3 @@ class Scaling:
         scaled = X.clip(self.low, self.high) - self.centre
         scaled /= np.where(self.unit > 0, self.unit, np.inf)
         return scaled.clip(-50, 50, out=scaled)
-
-
-class OnRanks:
-    """A family that sees each input's rank in the domain, which undoes any skew."""
-
-    def __init__(self, family: Family, sample: np.ndarray):
-        self.family, self.ranks = family, Ranks(sample)
-
-    def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
-        """Update the family on ranks. It must have no use for the background."""
-        self.family.update(self.ranks(X), y, background[:0])
-
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        """The family's probabilities."""
-        return self.family.predict_proba(self.ranks(X))

@@ -6,12 +6,13 @@ import numpy as np
 from scipy.special import softmax
 
 from selsamp.learners.committee.family import columns, join_problems, one_against_rest
+from selsamp.learners.committee.limits import FEW_COLUMNS
 from selsamp.learners.committee.shapes.geometry import Shape, chances, copy, empty_shape
 from selsamp.learners.committee.shapes.search import improve
 from selsamp.learners.committee.shapes.walk import walk
 
 RIVALS = 3  # separate searches for the pluses, and as many for the minuses
-ATTEMPTS = 600  # changes of structure tried in an update
+ATTEMPTS = 1200  # changes of structure tried in an update, or half as many in many columns
 VERSIONS = 32  # shapes that vote
 
 
@@ -28,7 +29,7 @@ class Shapes:
     def __init__(self, dimensions: int, classes: int, effort: float, rng: np.random.Generator):
         self.classes, self.rng = classes, rng
         problems = len(one_against_rest(np.arange(classes), classes))
-        self.attempts = effort * ATTEMPTS / problems
+        self.attempts = effort * ATTEMPTS / problems / (1 + (dimensions > FEW_COLUMNS))
         self.votes = max(2, round(min(effort, 1) * VERSIONS / problems**0.5))
         self.searches = [
             [_Search(empty_shape(dimensions), side) for side in (1, -1) * RIVALS]

@@ -95,13 +95,50 @@ def _add_face(
 
 
 @compiled
+def _add_box(shape: Shape, cell: int, points: np.ndarray, signs: np.ndarray, plus: int) -> None:
+    """Grow a box from one plus over the nearest others while it holds no minus, and fence it."""
+    sides, minuses = np.vstack((points, -points)), np.flatnonzero(signs < 0)
+    reach, others = sides[:, plus].copy(), signs > 0
+    for _ in range(min(others.sum(), 100)):
+        other = _nearest(points, plus, others)
+        others[other], wider = False, np.maximum(reach, sides[:, other])
+        if not _holds_any(wider, sides, minuses):
+            reach = wider
+    beyond = sides[:, minuses] > reach[:, None]
+    for f in np.flatnonzero(shape.cells == UNUSED):  # next, the side that shuts out most minuses
+        side = beyond.sum(axis=1).argmax()
+        if not beyond[side].any():
+            break
+        face, edge = shape.faces[f], sides[side][minuses][beyond[side]].min()
+        face[:], shape.cells[f] = 0.0, cell
+        face[side % len(points)] = -1.0 if side < len(points) else 1.0
+        face[OFFSET], face[STEP] = (reach[side] + edge) / 2, 0.1
+        beyond &= ~beyond[side]
+
+
+@compiled
+def _holds_any(reach: np.ndarray, sides: np.ndarray, rows: np.ndarray) -> bool:
+    for i in rows:
+        j = 0
+        while j < len(reach) and sides[j, i] <= reach[j]:
+            j += 1
+        if j == len(reach):
+            return True
+    return False
+
+
+@compiled
 def _add_cell(shape: Shape, points: np.ndarray, signs: np.ndarray, rng: Generator) -> int:
     """Fence a plus that the shape lacks from the minuses nearest to it. Returns the new cell."""
     cell = 0
     while cell in shape.cells:
         cell += 1
     plus = _one_of((depth(shape, points, UNUSED) < 0) & (signs > 0), rng)
-    kind = pick(3, rng)
+    kind = pick(4, rng)
+    if kind == 3:
+        if plus != UNUSED:
+            _add_box(shape, cell, points, signs, plus)
+        return cell
     for _ in range(1 if kind == 2 else 1 + pick(6, rng)):
         intruders = (cell_depth(shape, cell, points, UNUSED) > 0) & (signs < 0)
         _separate(shape, cell, points, plus, _nearest(points, plus, intruders), kind, rng)

@@ -1,0 +1,46 @@
+"""Other views of the inputs, which a family may take in place of the scaled ones."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch.nn.functional import embedding_bag
+
+from selsamp.learners.committee.family import Family
+
+NEIGHBOURS = 12
+NEIGHBOURHOOD = 2048  # the most unlabelled points that they are drawn from
+
+
+class Neighbourly:
+    """Moves each point halfway to its nearest neighbours in `sample`, which tightens clusters."""
+
+    def __init__(self, sample: np.ndarray):
+        self.sample = torch.tensor(sample[:NEIGHBOURHOOD])
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        """The rows of `X`, moved."""
+        points = torch.tensor(X)
+        nearness = torch.addmm(-self.sample.square().sum(1) / 2, points, self.sample.T)
+        nearness, rows = nearness.topk(min(NEIGHBOURS + 1, len(self.sample)))
+        # A neighbour's weight fades to nothing as it drops out, so that ties do not matter.
+        lead = nearness - nearness[:, -1:]
+        weights = (lead / (lead[:, lead.shape[1] // 2, None] + 1e-3)).clamp_max(1)
+        pull = embedding_bag(rows, self.sample, per_sample_weights=weights, mode="sum")
+        total = weights.sum(1, keepdim=True)
+        return ((pull + (total + 1) * points) / (2 * total + 1)).numpy()
+
+
+class Viewing:
+    """A family that sees the inputs through `view`. It must have no use for the background."""
+
+    def __init__(self, family: Family, view: Callable[[np.ndarray], np.ndarray]):
+        self.family, self.view = family, view
+
+    def update(self, X: np.ndarray, y: np.ndarray, background: np.ndarray) -> None:
+        """Update the family."""
+        self.family.update(self.view(X), y, background[:0])
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        """The family's probabilities."""
+        return self.family.predict_proba(self.view(X))

@@ -5,6 +5,22 @@
   criterion: {above: 0}
   format: ".3f"
   verdicts: [replicated]
+- id: links.thin
+  source: ours
+  claim: With a tenth of Cora's links, the joint model gains next to nothing over words alone
+  paper: Not in the paper's summary
+  measure: nearest-neighbour accuracy of the joint model minus that of PLSA, paired by seed
+  criterion: {below: 0.02}
+  format: ".3f"
+  verdicts: [replicated]
+- id: links.start
+  source: ours
+  claim: With half of Cora's links, a random start loses to words alone, and a start from the words wins
+  paper: Not in the paper's summary
+  measure: nearest-neighbour accuracy of the joint model minus that of PLSA, paired by seed
+  criterion: {from random: {below: 0}, from words: {above: 0}}
+  format: ".3f"
+  verdicts: [replicated]
 - id: links.authorities
   claim: On average, a topic's authorities belong to its subject
   paper: The model finds the authoritative documents of each topic

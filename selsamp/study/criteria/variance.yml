@@ -14,6 +14,22 @@
   format: ".2f"
   verdicts: [inconclusive, replicated]
 
+- id: variance.accurate_kernel
+  claim: Kernel regression foresees the change in its variance accurately
+  paper: Accurate
+  measure: correlation over candidates between the predicted and the actual change, mean of runs
+  criterion: {at_least: 0.8}
+  format: ".2f"
+  verdicts: [replicated]
+
+- id: variance.accurate_arm
+  claim: On the arm, LOESS foresees the change in its variance accurately
+  paper: Correlated, with 50 random examples and 100 candidates (conference version, figure 2)
+  measure: correlation over candidates between the predicted and the actual change, mean of runs
+  criterion: {at_least: 0.8}
+  format: ".2f"
+  verdicts: [replicated]
+
 - id: variance.network_approximate
   source: ours
   claim: The network foresees the change in its variance less well than the mixture and LOESS
@@ -64,12 +80,20 @@
   verdicts: [replicated, inconclusive]
 
 - id: variance.beats_support
-  claim: Choosing by expected variance beats asking where LOESS has least data
-  paper: Significantly, in both variance and MSE, at up to 500 examples (conference version)
+  claim: Choosing by expected variance beats asking farthest from the examples
+  paper: Beats asking where there is least data, significantly, in both variance and MSE (conference version, figure 3)
   measure: active over spread at the last size, geometric mean paired by seed
   criterion: {below: 1}
   format: ".2f"
   verdicts: [partly]
+
+- id: variance.beats_heuristics
+  claim: Choosing by expected variance errs less than choosing by the kernel's support or sensitivity
+  paper: Significantly, at up to 500 examples (conference version, figure 3)
+  measure: MSE of LOESS at the last size, active over the heuristic, geometric mean paired by seed
+  criterion: {below: 1}
+  format: ".2f"
+  verdicts: [not replicated]
 
 - id: variance.loess_beats_mixture
   claim: Active LOESS is more accurate than the active mixture

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import torch
 
 
 class Perceptron(NamedTuple):
@@ -21,14 +20,21 @@ class Perceptron(NamedTuple):
 
     def __call__(self, weights: np.ndarray, X: np.ndarray) -> np.ndarray:
         """The outputs, shape (n, k)."""
-        return self._forward(torch.tensor(weights), torch.tensor(X)).numpy()
+        first, biases, second, offsets = self._layers(weights)
+        return np.tanh(X @ first + biases) @ second + offsets
 
     def jacobian(self, weights: np.ndarray, X: np.ndarray) -> np.ndarray:
         """The derivatives of the outputs by the weights, shape (n, k, weights)."""
-        each = torch.func.vmap(torch.func.jacrev(self._forward), in_dims=(None, 0))
-        return each(torch.tensor(weights), torch.tensor(X)).numpy()
+        first, biases, second, _ = self._layers(weights)
+        units, own = np.tanh(X @ first + biases), np.eye(self.outputs)
+        by_bias = (1 - units**2)[:, None] * second.T
+        by_first = X[:, None, :, None] * by_bias[:, :, None]
+        by_second = units[:, None, :, None] * own[:, None]
+        by_offset = np.tile(own, (len(X), 1, 1))
+        parts = by_first, by_bias, by_second, by_offset
+        return np.concatenate([part.reshape(len(X), self.outputs, -1) for part in parts], axis=2)
 
-    def _forward(self, weights: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
+    def _layers(self, weights: np.ndarray) -> tuple[np.ndarray, ...]:
         d, h, k = self
-        first, biases, second, offsets = weights.split([d * h, h, h * k, k])
-        return torch.tanh(x @ first.view(d, h) + biases) @ second.view(h, k) + offsets
+        first, second = weights[: (d + 1) * h].reshape(-1, h), weights[(d + 1) * h :].reshape(-1, k)
+        return first[:-1], first[-1], second[:-1], second[-1]

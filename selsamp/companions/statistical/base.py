@@ -1,4 +1,4 @@
-"""What the three regressors share: checks, units, and the public methods."""
+"""What the regressors share: checks, units, and the public methods."""
 
 from abc import ABC, abstractmethod
 from copy import copy

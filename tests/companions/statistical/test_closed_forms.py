@@ -5,7 +5,9 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from selsamp.companions.statistical.gaussians import Gaussians
-from selsamp.companions.statistical.loess import Loess, ridge
+from selsamp.companions.statistical.kernel import KernelRegressor
+from selsamp.companions.statistical.local import ridge
+from selsamp.companions.statistical.loess import Loess
 from selsamp.companions.statistical.mixture import MixtureRegressor
 from selsamp.companions.statistical.moments import RIDGE
 from selsamp.companions.statistical.network import NetworkRegressor
@@ -48,15 +50,38 @@ def loess_at(x, X, Y, fitted):
     return np.r_[1, x] @ line, noise * ((np.r_[1, x] @ smoother) ** 2).sum(), noise
 
 
-def test_loess(data):
+def kernel_at(x, X, Y, fitted):
+    weights = np.exp(-((X - x) ** 2).sum(1) / (2 * fitted.width_**2))
+    mean = np.average(Y, axis=0, weights=weights)
+    noise = (weights @ (Y - mean) ** 2 + fitted.pooled_noise_) / (weights.sum() + 1)
+    return mean, noise / weights.sum(), noise
+
+
+each_local = pytest.mark.parametrize(
+    ("learner", "at"), [(Loess, loess_at), (KernelRegressor, kernel_at)], ids=["LOESS", "kernel"]
+)
+
+
+@each_local
+def test_sensitivity_is_the_share_of_a_surprise_that_a_refit_follows(data, learner, at):
+    X, Y, queries, _ = data
+    fitted = learner(0.7).fit(X, Y)
+    for q, share in zip(queries, fitted.sensitivity(queries), strict=True):
+        before = fitted.predict([q])[0]
+        after = at(q, np.vstack([X, q]), np.vstack([Y, before + 1]), fitted)[0]
+        np.testing.assert_allclose(after - before, share)
+
+
+@each_local
+def test_locally_weighted_regression(data, learner, at):
     X, Y, queries, reference = data
-    fitted = Loess(0.7).fit(X, Y)
+    fitted = learner(0.7).fit(X, Y)
     for q, expected in zip(queries, fitted.expected_variance(queries, reference), strict=True):
-        mean, variance, noise = loess_at(q, X, Y, fitted)
+        mean, variance, noise = at(q, X, Y, fitted)
         np.testing.assert_allclose(fitted.predict([q])[0], mean)
         np.testing.assert_allclose(fitted.variance([q])[0], variance)
         refits = [
-            loess_at(x, np.vstack([X, q]), np.vstack([Y, label]), fitted)[1]
+            at(x, np.vstack([X, q]), np.vstack([Y, label]), fitted)[1]
             for label in sample(mean, noise)
             for x in reference
         ]

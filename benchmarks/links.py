@@ -32,7 +32,7 @@ def joint(words, links=None, topics=TOPICS, beta=0.8):
     """A function that fits the model for a given number of iterations."""
     alpha = 1 if links is None else 0.5
     return lambda n: JointTopicModel(
-        topics, alpha=alpha, beta=beta, max_iter=n, tol=0, random_state=0
+        topics, alpha=alpha, beta=beta, init="random", max_iter=n, tol=0, random_state=0
     ).fit(words, links=links)
 
 

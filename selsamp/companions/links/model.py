@@ -31,9 +31,13 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
     beta
         The inverse temperature: posteriors are raised to this power. 1 is plain EM, and lower
         values smooth more, until the topics merge (at 0.5 at the latest).
+    init
+        Where EM starts. ``"words"`` first fits the words alone, which doubles the time.
+        ``"random"`` starts from random mixtures, and a document with few links may then stay in
+        whichever topic those links fell to first. At `alpha` 0 or 1 the two are the same.
     max_iter, tol
-        EM stops after `max_iter` iterations, or once an iteration moves the mixtures by less than
-        `tol` (their mean L1 distance).
+        A run of EM stops after `max_iter` iterations, or once an iteration moves the mixtures by
+        less than `tol` (their mean L1 distance).
     random_state
         Seeds the starting point.
 
@@ -46,9 +50,9 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
     authorities_ : (topics, link targets)
         P(link target | topic).
     objective_ : (iterations,)
-        What EM maximises, before each iteration. With `beta=1` it is the log-likelihood.
+        What EM maximises, before each iteration of its last run. At `beta=1`, the log-likelihood.
     n_iter_ : int
-        Iterations made. `converged_` says whether `tol` was reached.
+        Iterations of that run. `converged_` says whether `tol` was reached.
     """
 
     def __init__(
@@ -57,6 +61,7 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
         *,
         alpha: float = 0.5,
         beta: float = 0.8,
+        init: str = "words",
         max_iter: int = 200,
         tol: float = 1e-4,
         random_state: int | None = None,
@@ -64,6 +69,7 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
         self.n_topics = n_topics
         self.alpha = alpha
         self.beta = beta
+        self.init = init
         self.max_iter = max_iter
         self.tol = tol
         self.random_state = random_state
@@ -84,6 +90,8 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
             raise ValueError(
                 f"beta must be above 0.5, where all topics merge, and at most 1; got {self.beta}."
             )
+        if self.init not in ("words", "random"):
+            raise ValueError(f'init must be "words" or "random", not {self.init!r}.')
         words, links = self._frequencies(X, links, reset=True)
         if self.alpha * words.nnz + (1 - self.alpha) * links.nnz == 0:
             raise ValueError(
@@ -92,17 +100,10 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
             )
         rng = np.random.default_rng(self.random_state)
         mixtures = rng.dirichlet(np.ones(self.n_topics), words.shape[0])
-        topics = [maximise(counts.T @ mixtures, axis=0) for counts in (words, links)]
-        objective = []
-        for _ in range(self.max_iter):
-            tempered = [topic**self.beta for topic in topics]
-            new, shares, value = self._iterate(words, links, mixtures, tempered)
-            topics = [maximise(share, axis=0) for share in shares]
-            objective.append(value)
-            self.converged_ = bool(np.abs(new - mixtures).sum() < self.tol * len(new))
-            mixtures = new
-            if self.converged_:
-                break
+        if self.init == "words" and 0 < self.alpha < 1 and words.nnz and links.nnz:
+            # A trace of the random start lets the links part topics that the words left alike.
+            mixtures = 0.9 * self._em(words, links[:, :0], mixtures)[0] + 0.1 * mixtures
+        mixtures, topics, objective = self._em(words, links, mixtures)
         if self.n_topics > 1 and np.ptp(mixtures, axis=0).max() < 0.05:
             warnings.warn(
                 f"The topics merged: every document has the same mixture at beta={self.beta}. "
@@ -140,6 +141,23 @@ class JointTopicModel(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Any, y: object = None, *, links: Any = None) -> np.ndarray:
         """Fit, then fold in the same documents with their links."""
         return self.fit(X, links=links).transform(X, links=links)
+
+    def _em(
+        self, words: sparse.csr_array, links: sparse.csr_array, mixtures: np.ndarray
+    ) -> tuple[np.ndarray, list[np.ndarray], list[float]]:
+        """One run from these mixtures: its mixtures, its two kinds of topic, and its objectives."""
+        topics = [maximise(counts.T @ mixtures, axis=0) for counts in (words, links)]
+        objective = []
+        for _ in range(self.max_iter):
+            tempered = [topic**self.beta for topic in topics]
+            new, shares, value = self._iterate(words, links, mixtures, tempered)
+            topics = [maximise(share, axis=0) for share in shares]
+            objective.append(value)
+            self.converged_ = bool(np.abs(new - mixtures).sum() < self.tol * len(new))
+            mixtures = new
+            if self.converged_:
+                break
+        return mixtures, topics, objective
 
     def _iterate(
         self,

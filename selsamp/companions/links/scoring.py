@@ -15,6 +15,16 @@ def neighbour_agrees(mixtures: np.ndarray, subjects: np.ndarray) -> np.ndarray:
     return subjects[nearest] == subjects
 
 
+def thinned(links: Any, share: float, rng: np.random.Generator) -> sparse.csr_array:
+    """A copy that keeps each link with chance `share`."""
+    if not 0 <= share <= 1:
+        raise ValueError(f"share is the chance that a link is kept: give 0 to 1, not {share}.")
+    kept = sparse.csr_array(links, copy=True)
+    kept.data[rng.random(kept.nnz) >= share] = 0
+    kept.eliminate_zeros()
+    return kept
+
+
 class HeldOut(NamedTuple):
     """Links hidden from training. Each row of `candidates` is the true target, then distractors."""
 

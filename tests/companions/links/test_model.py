@@ -8,6 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import check_estimator
 
 from selsamp.companions.links.model import JointTopicModel
+from selsamp.companions.links.scoring import neighbour_agrees
 
 may_merge = pytest.mark.filterwarnings("ignore:The topics merged")
 
@@ -32,7 +33,9 @@ def noise(seed):
 def test_an_iteration_is_textbook_em_on_dense_posteriors(beta):
     words, links, *_ = planted(documents=20)
     before, after = (
-        JointTopicModel(3, alpha=0.3, beta=beta, max_iter=n, random_state=0).fit(words, links=links)
+        JointTopicModel(3, alpha=0.3, beta=beta, init="random", max_iter=n, random_state=0).fit(
+            words, links=links
+        )
         for n in (4, 5)
     )
     mixtures, objective = 0, 0
@@ -71,6 +74,31 @@ def test_planted_topics_are_recovered_and_new_documents_fold_in(alpha):
     assert np.abs(model.authorities_[order] - targets).sum(axis=1).max() < 0.25
     folded = model.transform(words[120:], links=links[120:])[:, order]
     assert np.abs(folded - mixtures[120:]).mean() < 0.05
+
+
+def test_with_scarce_links_the_default_start_finds_the_better_maximum():
+    words, _, mixtures, *_ = planted()
+    own_target = np.eye(len(words))  # links that say nothing, and that any topic can explain
+    default, random = (
+        JointTopicModel(3, random_state=0, **start).fit(words, links=own_target)
+        for start in ({}, {"init": "random"})
+    )
+    assert default.objective_[-1] > random.objective_[-1]
+    accuracy = [neighbour_agrees(m.mixtures_, mixtures.argmax(1)).mean() for m in (default, random)]
+    assert accuracy[0] > max(accuracy[1], 0.9)
+
+
+def test_links_still_part_the_topics_when_the_words_say_nothing():
+    _, links, mixtures, *_ = planted()
+    model = JointTopicModel(3, random_state=0).fit(np.ones((len(links), 5)), links=links)
+    assert neighbour_agrees(model.mixtures_, mixtures.argmax(1)).mean() > 0.9
+
+
+def test_at_alpha_zero_words_leave_the_mixtures_alone():
+    words, links, *_ = planted()
+    model = JointTopicModel(3, alpha=0, random_state=0)
+    shuffled = model.fit(words[::-1], links=links).mixtures_
+    np.testing.assert_allclose(model.fit(words, links=links).mixtures_, shuffled)
 
 
 def test_folding_in_the_training_documents_gives_their_mixtures():
@@ -134,6 +162,7 @@ ONES = np.ones((4, 3))
         ({}, 0 * ONES, None, "Nothing to fit"),
         ({"alpha": 0}, ONES, None, "Nothing to fit"),
         ({"alpha": 1.5}, ONES, ONES, "alpha"),
+        ({"init": "links"}, ONES, ONES, "init"),
         ({"beta": 0.5}, ONES, ONES, "beta"),
         ({"n_topics": 0}, ONES, ONES, "n_topics"),
     ],

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy import sparse
 
-from selsamp.companions.links.scoring import hold_out, neighbour_agrees
+from selsamp.companions.links.scoring import hold_out, neighbour_agrees, thinned
 
 
 def test_a_document_is_not_its_own_neighbour():
@@ -23,3 +23,11 @@ def test_held_out_links_are_hidden_and_their_distractors_are_not_links():
     assert held.score(sparse.csr_array(links), sparse.eye_array(30)) == 1
     assert held.score(-links, np.eye(30)) == 0
     assert held.score(np.ones((30, 1)), np.ones((30, 1))) == 0.5
+
+
+def test_thinning_keeps_about_that_share_of_the_links_and_leaves_the_original():
+    links = sparse.csr_array(np.random.default_rng(0).random((100, 100)) < 0.2, dtype=float)
+    before, kept = links.nnz, thinned(links, 0.25, np.random.default_rng(1))
+    assert 0.22 < kept.nnz / before < 0.28
+    assert links.sum() == before
+    assert (links - kept).min() == 0

@@ -13,6 +13,7 @@
   criterion: {at_least: 0.8}
   format: ".2f"
   verdicts: [inconclusive, replicated]
+  seeds: [replicated, inconclusive, inconclusive]
 
 - id: variance.accurate_kernel
   claim: Kernel regression foresees the change in its variance accurately
@@ -37,7 +38,7 @@
   measure: the network's correlation minus the other learner's, paired by seed
   criterion: {below: 0}
   format: ".2f"
-  verdicts: [not replicated, partly]
+  verdicts: [partly]
 
 - id: variance.lowers_variance
   claim: Choosing by expected variance lowers each learner's variance on the arm
@@ -61,7 +62,7 @@
   measure: share of random sampling's examples with which active selection reaches the same mean MSE
   criterion: {at_most: 0.75}
   format: ".2f"
-  verdicts: [replicated, partly]
+  verdicts: [replicated]
 
 - id: variance.network_lowers_error
   claim: Choosing lowers the network's squared error
@@ -69,7 +70,7 @@
   measure: MSE at the last size, active over random, geometric mean paired by seed
   criterion: {below: 1}
   format: ".2f"
-  verdicts: [replicated, inconclusive]
+  verdicts: [replicated]
 
 - id: variance.network_fewer_examples
   claim: Choosing saves the network at least a quarter of the examples
@@ -77,7 +78,7 @@
   measure: share of random sampling's examples with which active selection reaches the same mean MSE
   criterion: {at_most: 0.75}
   format: ".2f"
-  verdicts: [replicated, inconclusive]
+  verdicts: [replicated]
 
 - id: variance.beats_support
   claim: Choosing by expected variance beats asking farthest from the examples

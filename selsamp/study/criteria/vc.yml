@@ -4,7 +4,7 @@
   measure: r² of the exponential fit minus r² of the 1/m fit
   criterion: {above: 0}
   format: ".3f"
-  verdicts: [replicated, partly]
+  verdicts: [replicated]
 - id: vc.inverse
   claim: With real inputs, error falls as 1/m
   paper: r² 0.996 against 0.943 on threshold; 0.997 against 0.959 on threshold-XOR
@@ -21,14 +21,14 @@
   verdicts: [replicated]
 - id: vc.prefactor
   claim: Where error falls as 1/m, its prefactor is close to the bound's
-  paper: Close
+  paper: Within a small constant factor
   measure: the fitted prefactor over d, the prefactor of the d/m bound; close means within a factor of three
   criterion: {within: [0.333, 3]}
   format: ".2f"
   verdicts: [replicated]
 - id: vc.no_gap
   claim: There is no gap between perfect and nearly perfect networks
-  paper: No gap found
+  paper: No gap found; preliminary, and for majority alone, in the conference version
   measure: share of networks whose error is above 0 but under 1/2,048, one point of the paper's test set
   criterion: {above: 0.01}
   format: ".2f"

@@ -38,7 +38,6 @@ from selsamp.support.progress import chunked
 
 USUAL = (*KERNELS, "shapes", "networks", "boosting")
 FAMILIES = (*USUAL, "trees")
-VIEWS = {"rough": Ranks, "clusters": Neighbourly}
 
 
 class SGCommittee(ClassifierMixin, BaseEstimator):
@@ -221,7 +220,9 @@ class SGCommittee(ClassifierMixin, BaseEstimator):
         # Picking the few inputs that matter out of dozens takes more steps.
         searching = additive in kernel.terms and d > FEW_COLUMNS
         process = kind(kernel, classes, self.effort * (1 + searching), rng)
-        return Viewing(process, VIEWS[name](sample)) if name in VIEWS else process
+        if name == "clusters":
+            return Viewing(process, Neighbourly(sample))
+        return Viewing(process, Ranks(sample)) if name == "rough" else process
 
     def _check_parameters(self) -> None:
         if not 0 < len(set(self.families) & set(FAMILIES)) == len(self.families):

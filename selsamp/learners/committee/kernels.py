@@ -1,20 +1,27 @@
 """Covariance functions, from straight to rough, whose settings are learned from the labels."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import torch
 from torch import Tensor
 
 
-class Pairs(NamedTuple):
+@dataclass
+class Pairs:
     """Two sets of points, (..., n, d) and (..., m, d), and each input's relevance (d,)."""
 
     a: Tensor
     b: Tensor
     relevance: Tensor
 
-    def dot(self, feature: Callable[[Tensor], Tensor] = lambda x: x) -> Tensor:
+    @cached_property
+    def plain(self) -> Tensor:
+        """`dot` of the inputs themselves, which two terms share."""
+        return self.dot(lambda x: x)
+
+    def dot(self, feature: Callable[[Tensor], Tensor]) -> Tensor:
         """The relevance-weighted product of one feature of each input, shape (..., n, m)."""
         return feature(self.a) @ (feature(self.b) * self.relevance).mT
 
@@ -31,7 +38,7 @@ Term = Callable[[Pairs, Tensor], Tensor]
 
 def linear(pairs: Pairs, scale: Tensor) -> Tensor:
     """Flat boundaries."""
-    return pairs.dot()
+    return pairs.plain
 
 
 def squares(pairs: Pairs, scale: Tensor) -> Tensor:
@@ -41,7 +48,7 @@ def squares(pairs: Pairs, scale: Tensor) -> Tensor:
 
 def products(pairs: Pairs, scale: Tensor) -> Tensor:
     """Every product of two inputs."""
-    return pairs.dot() ** 2
+    return pairs.plain**2
 
 
 def additive(pairs: Pairs, scale: Tensor) -> Tensor:
@@ -115,7 +122,7 @@ class Kernel:
 
     def __call__(self, a: Tensor, b: Tensor) -> Tensor:
         """The covariance between the rows of `a` and of `b`, without noise."""
-        return self._sum(lambda term: (a, b))
+        return self._sum(a, b, a, b)
 
     def noisy(self, points: Tensor) -> Tensor:
         """The covariance of the rows of `points` among themselves, with noise."""
@@ -124,12 +131,14 @@ class Kernel:
     def variance(self, points: Tensor) -> Tensor:
         """Each row's covariance with itself. A stationary term gives all rows the same."""
         each, one = points[:, None], points[:1, None]
-        own = self._sum(lambda term: (one, one) if term in STATIONARY else (each, each))
+        own = self._sum(each, each, one, one)
         return own.flatten().expand(len(points))
 
-    def _sum(self, points_for: Callable[[Term], tuple[Tensor, Tensor]]) -> Tensor:
+    def _sum(self, a: Tensor, b: Tensor, c: Tensor, d: Tensor) -> Tensor:
+        """Stationary terms are taken between `c` and `d`, and the others between `a` and `b`."""
         _, total, weights, scales, relevance = self.settings.exp().split(self.sizes)
+        relevance = relevance / len(relevance)
+        pairs = Pairs(a, b, relevance), Pairs(c, d, relevance)
         for term, weight, scale in zip(self.terms, weights, scales, strict=True):
-            pairs = Pairs(*points_for(term), relevance / len(relevance))
-            total = torch.addcmul(total, weight, term(pairs, scale))
+            total = torch.addcmul(total, weight, term(pairs[term in STATIONARY], scale))
         return total

@@ -77,6 +77,7 @@ class Process:
             if inputs := interacting(X[self.rows], residuals.cpu().numpy()):
                 self.kernel.attend_to(inputs)
                 self._fit(signs)
+        del self.inverse  # it is large, and would be copied at every fit
 
     def _fit(self, signs: Tensor) -> None:
         """Alternate sweeps of EP with steps of the kernel's settings."""

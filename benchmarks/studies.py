@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -11,12 +12,13 @@ import numpy as np
 
 from benchmarks.timing import fastest
 from bookbuild.project import Job, Project
-from selsamp import SGNetwork
+from selsamp import NaiveNetwork, SGNetwork
+from selsamp.concepts.threshold import Threshold
 from selsamp.concepts.triangles import Triangles
 from selsamp.study.curves import Method, learning_curve
 from selsamp.study.runs import repeat
 
-RUNS = 48  # as in the chapter on the triangles
+RUNS = 48
 LOAD = "from selsamp import Box, SelectiveSampler"
 FIT = "from selsamp import SGNetwork; SGNetwork().fit([[0, 0], [1, 1]], [0, 1]).predict([[0, 1]])"
 
@@ -36,7 +38,33 @@ def measure():
         f"{RUNS} such runs on two cores ({one / two:.2f} times as fast)": two,
     }
     chapters = [{"chapter": name, "seconds": short(name)} for name in Project().chapters()[:8]]
-    return {"waits": [{"task": k, "seconds": v} for k, v in waits.items()], "chapters": chapters}
+    rows = [{"task": task, "seconds": seconds} for task, seconds in waits.items()]
+    return {"waits": rows, "lanes": lanes(), "chapters": chapters}
+
+
+def lanes(runs=RUNS):
+    """The processor time of the same runs from one start, made one by one and side by side."""
+    targets = {"triangles": (Triangles(), (8, 3), 150), "threshold": (Threshold(25), (), 200)}
+    rows = []
+    for name, (target, hidden, budget) in targets.items():
+        trial = partial(learning_curve, target, budget=budget, batch_size=10)
+        methods = {
+            "SG": Method(SGNetwork(hidden, restarts=1)),
+            "random": Method(NaiveNetwork(hidden, restarts=1), "random"),
+        }
+        for label, method in methods.items():
+            trial(method, 0, budget=10)  # to compile
+            alone, shared = (processor_time(trial, method, runs, n) for n in (1, runs))
+            times = {"one by one (s)": alone, "side by side (s)": shared, "gain": alone / shared}
+            rows.append({"target": name, "method": label, **times})
+    return rows
+
+
+def processor_time(trial, method, runs, together):
+    with patch.dict(os.environ, SELSAMP_JOBS="1"):
+        started = time.process_time()
+        repeat(trial, {"": method}, runs=runs, seed=0, together=together)
+        return time.process_time() - started
 
 
 def python(*arguments):

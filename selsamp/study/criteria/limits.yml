@@ -30,6 +30,7 @@
     that of random sampling, paired by seed
   criterion: {share ignored: {above: 0.9}, excess error: {above: 0}}
   format: ".3f"
+  beats_random: true
   verdicts: [replicated]
 - id: limits.moving_subset
   source: ours

@@ -57,6 +57,7 @@
   measure: the largest mean error of SG minus random over the 14 sizes from 20 to 150, by a simultaneous band
   criterion: {below: 0}
   format: ".3f"
+  beats_random: true
   verdicts: [inconclusive]
 - id: readings.sg_coefficients
   claim: With inputs on [0, 1], the SG-net's fitted coefficients are near the paper's

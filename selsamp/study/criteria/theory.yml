@@ -21,6 +21,7 @@
   measure: error at 60 labels in 10 dimensions, minus CAL's, paired by seed
   criterion: {below: 0}
   format: ".3f"
+  beats_random: true
   verdicts: [replicated]
 - id: theory.breaks
   source: ours
@@ -29,6 +30,7 @@
   measure: after 1,000 points with the third label wrong, CAL's error minus that of the best fit to as many random labels with the same slip, and the share that CAL has in doubt
   criterion: {excess error: {above: 0}, in doubt: {below: 0.01}}
   format: ".3f"
+  beats_random: true
   verdicts: [replicated]
 - id: theory.repair
   source: ours

@@ -11,4 +11,4 @@
   measure: standard deviation over runs of the error at 150 labels, naive over SG (8 restarts)
   criterion: {above: 1}
   format: ".2f"
-  verdicts: [replicated, inconclusive]
+  verdicts: [replicated]

@@ -13,7 +13,7 @@
   criterion: {below: 0}
   format: ".3f"
   beats_random: true
-  verdicts: [inconclusive, replicated]
+  verdicts: [replicated]
 - id: triangles.every_size
   claim: SG beats random at every size (8 restarts)
   paper: Lower error at every size
@@ -21,7 +21,7 @@
   criterion: {below: 0}
   format: ".3f"
   beats_random: true
-  verdicts: [not replicated, inconclusive]
+  verdicts: [not replicated]
 - id: triangles.every_size_one_start
   claim: SG beats random at every size (one start)
   paper: Lower error at every size
@@ -29,7 +29,7 @@
   criterion: {below: 0}
   format: ".3f"
   beats_random: true
-  verdicts: [inconclusive]
+  verdicts: [not replicated]
 - id: triangles.beats_naive
   claim: SG beats naive querying at 150 labels (8 restarts)
   paper: Lower error than naive querying
@@ -43,4 +43,4 @@
   measure: error of SG minus naive, paired by seed
   criterion: {below: 0}
   format: ".3f"
-  verdicts: [inconclusive, replicated]
+  verdicts: [replicated]

@@ -4,11 +4,11 @@ Kriging's errors are cached beside this file, and a run fills in whatever is mis
 """
 
 import numpy as np
-from scipy.stats import gmean
+from scipy.stats import gmean, sem
 from threadpoolctl import threadpool_limits
 
 from benchmarks.margins import kriging, ours
-from benchmarks.margins.functions import FLOOR, SEEDS, SET_ASIDE, TUNED, Simulator
+from benchmarks.margins.functions import FLOOR, SET_ASIDE, TUNED, Simulator
 from selsamp.support.progress import progress
 
 MISLEADING = ["regimes", "scrambled", "switch"]
@@ -48,9 +48,9 @@ def against_signs(name: str, simulator: Simulator) -> dict:
         "function": name,
         "told the number (%)": 100 * numbers.mean(),
         "told the sign (%)": 100 * signs.mean(),
-        "standard error of the difference": 100
-        * np.std(numbers - signs, ddof=1)
-        / len(SEEDS) ** 0.5,
+        "standard error of the difference": 100 * sem(numbers - signs),
+        "worst with the number (%)": 100 * numbers.max(),
+        "worst with the sign (%)": 100 * signs.max(),
     }
 
 

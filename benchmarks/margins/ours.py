@@ -1,12 +1,15 @@
 """The sampler on a simulator: told the numbers, or only whether each point passed."""
 
 import warnings
+from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.cache import resumable
 from benchmarks.margins.functions import BATCH, BUDGET, FIRST, SEEDS, Simulator
 from selsamp import Box, SelectiveSampler
+from selsamp.strategies.base import Choice
 
 
 def study(simulator: Simulator, seed: int, signs: bool = False) -> SelectiveSampler:
@@ -15,18 +18,17 @@ def study(simulator: Simulator, seed: int, signs: bool = False) -> SelectiveSamp
     threshold = None if signs else {f"y{k}": limit for k, limit in enumerate(limits.tolist())}
     sampler = SelectiveSampler(Box(0, np.ones(simulator.inputs)), seed=seed, threshold=threshold)
 
-    def answers(X: np.ndarray) -> list:
-        Y = simulator(X, noise)
-        return [
-            None if np.isnan(y).any() else bool(all(y > limits)) if signs else list(y) for y in Y
-        ]
+    def oracle(point: pd.Series) -> bool | list | None:
+        [y] = simulator(point.to_numpy()[None], noise)
+        return None if np.isnan(y).any() else bool(all(y > limits)) if signs else list(y)
 
+    # Asked and not added, so that the sampler knows of those that fail, as kriging does.
     first = simulator.first(seed)
-    known = [(x, y) for x, y in zip(first, answers(first), strict=True) if y is not None]
-    sampler.add(np.array([x for x, _ in known]), [y for _, y in known])
-    return sampler.run(
-        lambda x: answers(x.to_numpy()[None])[0], BUDGET - FIRST, BATCH, patience=BUDGET
-    )
+    with patch.object(
+        sampler, "strategy", lambda request: Choice(range(len(request.offer(first))))
+    ):
+        sampler.ask(FIRST)
+    return sampler.run(oracle, BUDGET, BATCH, patience=BUDGET)
 
 
 @resumable

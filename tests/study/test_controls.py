@@ -46,7 +46,7 @@ CONTROLS = {
     "sensitivity": Control(6, "7139af9e 2163a4a5 bd6b6723", "(?!triangles).*"),
     "readings": Control(8, "r0000004 r0000005 r0000013 r0000015 r0000016 r0000018 r0000019"),
     "theory": Control(
-        3,
+        8,
         "t0000004 t0000007 t0000008 t0000010 t0000011",
         swaps=(
             ("query_by_committee(halfspaces, 60, rng)", "X"),

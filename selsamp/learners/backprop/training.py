@@ -150,6 +150,6 @@ def _advance(waiting: list[_Job]) -> None:
         epochs = epochs_for(sizes)(state, masks, plan, constants, most)
         plan[:, -1] += epochs
         states = state[block, :, lane]
-        fitted = (states[..., count_weights(sizes) + WORST] < constants[1]).any(axis=1)
-        for job, own, fit in zip(jobs, states, fitted.tolist(), strict=True):
-            job.review(epochs, own, fit)
+        worst = states[..., count_weights(sizes) + WORST]
+        for job, own, fits in zip(jobs, states, worst < constants[1], strict=True):
+            job.review(epochs, own, bool(fits.any()))

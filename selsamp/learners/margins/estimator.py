@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.decomposition import PCA
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from selsamp.learners.committee import SGCommittee
+from selsamp.learners.committee.estimator import USUAL, SGCommittee
 from selsamp.learners.committee.scaling import Scaling
 from selsamp.learners.margins.beliefs import Belief, Chance, Normal, either
 from selsamp.learners.margins.output import learn
@@ -17,6 +17,7 @@ from selsamp.support.progress import chunked
 
 MOST_INPUTS = 128  # more are reduced to so many principal components
 FULL_EFFORT = 300  # answers; the committee starts afresh in every fit, so with more it works less
+GATES = [name for name in USUAL if name != "networks"]  # they cost a third, and gain nothing here
 HUGE = 1e100  # a margin beyond this counts as infinite
 HALVINGS = 64  # in the search for a quantile, which leave the last bit of a float
 
@@ -83,7 +84,7 @@ class MarginModel(BaseEstimator):
             components = PCA(min(MOST_INPUTS, len(sample)), random_state=0)
             self._steps.append(components.fit(self.scaled(sample)).transform)
         effort = min(1, FULL_EFFORT / len(points))
-        committee = SGCommittee(effort=effort, random_state=self.random_state)
+        committee = SGCommittee(GATES, effort=effort, random_state=self.random_state)
         unlabelled = None if background is None else self.scaled(sample)
 
         def classify(X: np.ndarray, y: np.ndarray) -> SGCommittee:

@@ -26,6 +26,7 @@ PLAIN = 3.0  # the prior log odds for a plain process, which overfits noise less
 GAIN = 0.3  # in log density for each answer, which pieces must add
 CONFLICT = 0.99  # a process this sure of the wrong side cannot be bent to fit a plateau
 SIGNS_FROM = 10  # answers; with fewer, the sign's record is luck
+SIGNS_START = 0.05  # in log probability an answer, as near the boundary they barely beat a coin
 
 
 def learn(X: np.ndarray, margins: np.ndarray, origin: float, classify: Classify) -> Belief:
@@ -136,4 +137,4 @@ def _misleads(answers: Answers, failing: np.ndarray) -> bool:
     stand_in = Process(Tuning(signs, Design("none", "supple", 1, 0.01)).climb(8), signs)
     record = abs(np.array([stand_in.marks(signs).failing, failing]) - above)
     alone, numbers = np.log(record + 0.001).sum(axis=1)
-    return bool(alone > numbers)
+    return bool(alone + SIGNS_START * len(answers) > numbers)

@@ -118,7 +118,7 @@
   measure: CPU time to fit 500 examples from scratch and choose among 64 candidates, network over the other learner
   criterion: {at_least: 2}
   format: ".1f"
-  verdicts: [replicated]
+  verdicts: [replicated, partly]
 
 - id: variance.literal_width
   claim: Active LOESS also wins when its width minimises the variance of the prediction alone

@@ -10,7 +10,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pandas as pd
-from scipy.stats import gmean
 
 from benchmarks.labels import concepts, ours
 from benchmarks.labels.tables import UNSEEN
@@ -23,12 +22,11 @@ from selsamp.support.progress import progress
 
 BUDGET = 100
 SEEDS = [200, 201]
-REPEATS = 3  # further runs of the defaults on each task and seed, which are the yardstick
 TEST_POINTS = 4000
 
 #: The sampler's arguments for each variant.
 PARTS = {
-    "no change": {},
+    "all": {},
     **{
         f"no {family}": {"learner": SGCommittee([name for name in USUAL if name != family])}
         for family in USUAL
@@ -53,10 +51,7 @@ def _loss(split: Split, seed: int, settings: dict, constant: tuple[str, float] |
 def _losses(split: Split, seed: int) -> dict[str, float]:
     split = split._replace(X_test=split.X_test[:TEST_POINTS], y_test=split.y_test[:TEST_POINTS])
     parts = {name: _loss(split, seed, settings, None) for name, settings in PARTS.items()}
-    parts |= {name: _loss(split, seed, {}, each) for name, each in CONSTANTS.items()}
-    # Every variant is divided by this, so the luck of a single run would move them all.
-    again = [_loss(split, seed + 1000 * k, {}, None) for k in range(1, 1 + REPEATS)]
-    return parts | {"defaults": gmean(again)}
+    return parts | {name: _loss(split, seed, {}, each) for name, each in CONSTANTS.items()}
 
 
 def measure(data: Path | None = None) -> dict[str, list[dict]]:
@@ -65,15 +60,15 @@ def measure(data: Path | None = None) -> dict[str, list[dict]]:
         for name, task in table_tasks(data).items()
         if name not in UNSEEN and len(task(0).labels) >= LARGE and task(0).rare is None
     }
-    rows = {name: {"variant": name} for name in [*PARTS, *CONSTANTS]}
+    rows = {name: {"variant": name} for name in [*PARTS, *CONSTANTS][1:]}
     for group, tasks in {"concepts": concept_tasks(concepts.TUNING), "tables": tables}.items():
         runs = [(name, seed) for seed in SEEDS for name in tasks]
         losses = pd.DataFrame(
             {run: _losses(tasks[run[0]](run[1]), run[1]) for run in progress(runs, group)}
         ).T
-        by_task = losses.groupby(level=0).agg(gmean)
+        by_task = losses.groupby(level=0).mean()
         for name, row in rows.items():
-            harm = by_task[name] / by_task["defaults"]
-            row[f"{len(tasks)} {group}"] = f"{ratio(losses[name], losses['defaults']):.2f}"
+            harm = by_task[name] / by_task["all"]
+            row[f"{len(tasks)} {group}"] = f"{ratio(losses[name], losses['all']):.2f}"
             row[f"worst of the {group}"] = f"{harm.max():.2f} ({harm.idxmax()})"
     return {"variants": list(rows.values())}

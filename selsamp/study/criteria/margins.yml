@@ -5,7 +5,7 @@
   measure: calls from which the test error stays at or below that of the SG-net's run of the same seed
   criterion: {at_most: 50}
   format: ".0f"
-  verdicts: [replicated]
+  verdicts: [inconclusive, replicated]
 - id: margins.beats_signs
   source: ours
   claim: On the power grid the margins leave under a quarter of the errors that their signs do

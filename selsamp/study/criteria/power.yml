@@ -14,6 +14,7 @@
   format: ".2%"
   beats_random: true
   verdicts: [replicated, inconclusive]
+  seeds: [inconclusive, replicated, replicated]
 - id: power.sample_alone
   source: ours
   claim: A plain network learns the power system better from the SG-net's sample
@@ -23,3 +24,4 @@
   format: ".2%"
   beats_random: true
   verdicts: [replicated, partly]
+  seeds: [partly, replicated, replicated]
